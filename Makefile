@@ -1,0 +1,91 @@
+# Needs git, make and Python 3.10 or later. Everything else is installed under CACHE.
+PYTHON ?= python3
+CACHE ?= $(HOME)/.cache/pavetrace
+DATA ?= $(abspath ../shared/data)
+
+QGIS := $(CACHE)/qgis-3.44
+BARE := $(CACHE)/bare-3.40 $(CACHE)/bare-3.44
+# The checkout is imported as `pavetrace` through a link, whatever its folder is called. Commands
+# run beside the link, since from the root our `processing` would shadow QGIS's.
+LINK := $(CACHE)/checkouts/$(firstword $(shell pwd | cksum))
+LIBRARIES := $(QGIS)/.libraries-$(firstword $(shell cat requirements.txt tools/requirements-dev.txt | cksum))
+RUN := cd "$(LINK)" && PATH="$(QGIS)/bin:$$PATH" QGIS_PREFIX_PATH="$(QGIS)" \
+	PYTHONPATH="$(LINK):$(QGIS)/share/qgis/python:$(QGIS)/share/qgis/python/plugins" \
+	PROJ_DATA="$(QGIS)/share/proj" GDAL_DATA="$(QGIS)/share/gdal" \
+	QT_QPA_PLATFORM=offscreen PAVETRACE_DATA="$(DATA)"
+TOOL := $(RUN) python -m pavetrace.tools
+# Keeping freed memory, rather than asking the kernel for it again, speeds training up.
+TRAINER := cd "$(LINK)" && OMP_NUM_THREADS=1 MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=4000000000 \
+	MALLOC_MMAP_THRESHOLD_=4000000000 "$(CACHE)/training/bin/python" -m pavetrace.tools.network
+OUT := $(CURDIR)/build
+
+.PHONY: demo test package env link bench accuracy methods train-published train-network \
+	fine-tune translations screenshots
+
+demo: env
+	@$(TOOL).demo "$(OUT)/demo"
+
+test: env $(BARE:=/.made)
+	"$(QGIS)/bin/ruff" check .
+	"$(QGIS)/bin/ruff" format --check .
+	@$(RUN) mypy --config-file pavetrace/pyproject.toml -p pavetrace
+	@$(RUN) pytest "$(CURDIR)/tests" $(ARGS)
+
+package: env
+	@$(TOOL).package "$(CURDIR)/dist"
+
+bench: env $(CACHE)/ffmpeg/.made
+	@$(TOOL).bench "$(OUT)/bench" "$(CACHE)/ffmpeg/bin/ffmpeg" $(ARGS)
+
+accuracy: env
+	@$(TOOL).accuracy "$(DATA)" "$(OUT)/accuracy" $(ARGS)
+
+methods: env
+	@$(TOOL).accuracy "$(DATA)" "$(OUT)/accuracy" methods
+
+train-published: env
+	@$(TOOL).train_published "$(DATA)"
+
+train-network: link $(OUT)/network/road/.made
+	$(TRAINER).train "$(DATA)" "$(OUT)/network" "$(CURDIR)/models/network.onnx" $(ARGS)
+
+fine-tune: link $(CACHE)/training/.made
+	$(TRAINER).fine_tune "$(abspath $(IMAGES))" "$(OUT)/fine-tune" $(ARGS)
+
+translations: env
+	@$(TOOL).translations
+	"$(QGIS)/bin/lrelease" i18n/*.ts
+
+screenshots: demo
+	@$(RUN) QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1400x860x24" \
+		python -m pavetrace.tools.screenshots "$(OUT)/demo" "$(CURDIR)/docs/images"
+
+env: link $(LIBRARIES)
+
+link:
+	@mkdir -p "$(LINK)" && ln -sfn "$(CURDIR)" "$(LINK)/pavetrace"
+
+$(CACHE)/rattler/.made:
+	$(PYTHON) -m venv "$(@D)"
+	"$(@D)/bin/pip" install --quiet py-rattler
+	touch "$@"
+
+$(QGIS)/.made $(CACHE)/bare-3.44/.made: SPECS = "qgis 3.44.*" "python 3.11.*" "numpy 2.*"
+$(CACHE)/bare-3.40/.made: SPECS = "qgis 3.40.*" "python 3.11.*" "numpy 1.26.*"
+$(CACHE)/ffmpeg/.made: SPECS = ffmpeg
+$(QGIS)/.made $(BARE:=/.made) $(CACHE)/ffmpeg/.made: | $(CACHE)/rattler/.made
+	"$(CACHE)/rattler/bin/python" tools/make_env.py "$(@D)" $(SPECS)
+	touch "$@"
+
+$(LIBRARIES): $(QGIS)/.made
+	"$(QGIS)/bin/python" -m pip install --quiet -r requirements.txt -r tools/requirements-dev.txt
+	touch "$@"
+
+$(CACHE)/training/.made:
+	$(PYTHON) -m venv "$(@D)"
+	"$(@D)/bin/pip" install --quiet -r requirements.txt -r tools/requirements-training.txt
+	touch "$@"
+
+$(OUT)/network/road/.made: | link $(CACHE)/training/.made
+	$(TRAINER).label_road "$(DATA)" "$(OUT)/network"
+	touch "$@"

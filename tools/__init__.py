@@ -1,0 +1,1 @@
+"""Development tools. None of this is in the plugin zip."""
