@@ -1,0 +1,1 @@
+"""Surveying, rating and planning. Imports no QGIS and no Qt."""

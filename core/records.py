@@ -1,0 +1,157 @@
+"""The records that pass between stages. Positions are WGS 84 longitude and latitude."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any
+
+#: A Shapely geometry. Not imported, so that QGIS can start without loading Shapely.
+Geometry = Any
+
+LINEAR = ("longitudinal", "transverse")
+PATTERNED = ("alligator", "block")
+KINDS = (*LINEAR, *PATTERNED, "pothole")
+SEVERITIES = ("low", "medium", "high")
+STATUSES = ("unreviewed", "confirmed", "rejected")
+LANE_WIDTH_M = 3.5
+#: The width of road that a linear crack is taken to damage.
+CREDITED_WIDTH_M = 0.3
+
+
+def gravity(kind: str, length_m: float | None, area_m2: float | None) -> float:
+    """For putting the worst defects first: about its worth in square metres of alligator."""
+    if kind == "pothole":
+        return 5 + (area_m2 or 0)
+    return (area_m2 or CREDITED_WIDTH_M * (length_m or 0)) * (1 if kind == "alligator" else 0.3)
+
+
+def condition(pci: float) -> str:
+    return "good" if pci > 70 else "fair" if pci > 55 else "poor"
+
+
+@dataclass
+class Crack:
+    """One physical defect. `kind` is the layer's `class` field."""
+
+    lon: float
+    lat: float
+    kind: str
+    count: int = 1
+    time: datetime | None = None
+    snapshot: str | None = None
+    sightings: int | None = None
+    confidence: float | None = None
+    accuracy_m: float | None = None
+    length_m: float | None = None
+    area_m2: float | None = None
+    width_mm: float | None = None
+    severity: str | None = None
+    video: str | None = None
+    video_s: float | None = None
+    status: str = "unreviewed"
+    box: str | None = None
+    passes: int | None = None
+    road_id: str | None = None
+    chainage_m: float | None = None
+    side: str | None = None
+    direction: str | None = None
+
+
+@dataclass
+class Stretch:
+    """A piece of the driven path."""
+
+    line: Geometry
+    video: str | None = None
+    time: datetime | None = None
+    width_m: float | None = None
+    valid: bool = True
+    reason: str | None = None
+    clock: str | None = None
+    camera: str | None = None
+    video_s: float | None = None
+    video_end_s: float | None = None
+    camera_model: str | None = None
+
+
+@dataclass
+class Road:
+    """A centre line, in one part or several. One that is not `rated` gets no score."""
+
+    line: Geometry
+    road_id: str
+    width_m: float | None = None
+    rated: bool = True
+
+
+@dataclass
+class Segment:
+    """`road` is the index of its road among those given, or None along the driven path."""
+
+    line: Geometry
+    road: int | None
+    road_id: str
+    from_m: float
+    to_m: float
+    length_m: float
+    width_m: float | None = None
+    coverage: float = 0.0
+    passes: int = 0
+    seen_m2: float = 0.0
+    count: int = 0
+    n_longitudinal: int = 0
+    n_transverse: int = 0
+    n_alligator: int = 0
+    n_block: int = 0
+    n_pothole: int = 0
+    longitudinal_m: float = 0.0
+    transverse_m: float = 0.0
+    alligator_m2: float = 0.0
+    block_m2: float = 0.0
+    pothole_m2: float = 0.0
+    crack_pct: float | None = None
+    pci_est: float | None = None
+    pci_min: float | None = None
+    pci_max: float | None = None
+    condition: str = "unsurveyed"
+    surveyed: date | None = None
+
+
+@dataclass
+class Work:
+    """What the plan says of one segment. Segments of one job share a `priority`."""
+
+    treatment: str | None = None
+    cost: float | None = None
+    priority: int | None = None
+    funded: bool = False
+    benefit: float | None = None
+    reason: str | None = None
+
+
+@dataclass
+class Job:
+    priority: int
+    road_id: str
+    from_m: float
+    to_m: float
+    pci_est: float
+    treatment: str
+    cost: float
+    benefit: float
+    funded: bool
+    reason: str
+
+
+@dataclass
+class Box:
+    """A region found in a still image, in pixels."""
+
+    image: str
+    kind: str
+    confidence: float
+    xmin: float
+    ymin: float
+    xmax: float
+    ymax: float

@@ -1,0 +1,56 @@
+"""Text files and tables as people save them."""
+
+from __future__ import annotations
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from typing import TypeVar
+
+from charset_normalizer import from_bytes
+
+from .errors import InputError
+from .language import tr
+
+_MOST_TITLE_ROWS = 50
+Columns = TypeVar("Columns")
+Rows = Iterator[tuple[int, list[str]]]
+
+
+def decode(raw: bytes) -> str:
+    return str(from_bytes(raw).best() or "").lstrip("\ufeff \t\r\n")
+
+
+def words(heading: str) -> list[str]:
+    """The lower-case words of a heading such as "locationLatitude (WGS84)"."""
+    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower())
+
+
+def find_table(
+    text: str, recognise: Callable[[list[str]], Columns | None]
+) -> tuple[Columns, Rows] | None:
+    """What `recognise` makes of the first heading row that it accepts, and the numbered rows."""
+    for separator in ",;\t|":
+        reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
+        rows = ([cell.strip() for cell in row] for row in reader)
+        for _, heading in zip(range(_MOST_TITLE_ROWS), rows):
+            columns = recognise(heading)
+            if columns is not None:
+                padded = (row + [""] * (len(heading) - len(row)) for row in rows if any(row))
+                return columns, ((reader.line_num, row) for row in padded if row != heading)
+    return None
+
+
+def number(text: str, line: int) -> float:
+    """A number with a decimal point or a decimal comma."""
+    try:
+        return float(text.replace(",", ".").replace("\u2212", "-"))
+    except ValueError as error:
+        raise InputError(
+            tr(
+                'Line {line}: "{text}" is not a number. Write it like 12.5.',
+                line=line,
+                text=text[:60],
+            )
+        ) from error

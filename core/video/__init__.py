@@ -1,0 +1,1 @@
+"""Reading video by each frame's own timestamp."""

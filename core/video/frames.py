@@ -1,0 +1,207 @@
+"""Decoding only the frames that are wanted, on every core.
+
+A keyframe and the frames that depend on it form a group. Each group goes to one thread, which
+decodes it only as far as its last wanted frame and works on the pictures as they come.
+"""
+
+from __future__ import annotations
+
+import os
+import threading
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any, Protocol, TypeVar
+
+import av
+import numpy as np
+
+from ..errors import InputError
+from ..language import tr
+from ..progress import QUIET, Progress
+from .clip import Clip, keep_only, open_container
+from .pixels import picture_of
+from .recording import Recording
+
+LARGEST_GROUP_MB = 200
+_WORTH_A_SEEK_S = 2.0
+Result = TypeVar("Result")
+
+
+@dataclass
+class Frame:
+    """`time_s` counts from the start of the recording."""
+
+    time_s: float
+    clip: Clip
+    decoded: Any
+
+    def picture(self, width: int | None = None, grey: bool = False) -> np.ndarray:
+        return picture_of(self.decoded, self.clip, width, grey)
+
+
+class Chooser(Protocol):
+    #: Nothing before this time is wanted any more.
+    not_before_s: float
+
+    def choose(self, times_s: np.ndarray, next_s: float) -> list[int]:
+        """Which of a group's frames to decode. `next_s` is the following keyframe's time."""
+
+
+@dataclass
+class _Group:
+    clip: Clip
+    codec: dict[str, Any]
+    packets: list[Any] = field(default_factory=list)
+    times_s: dict[int, float] = field(default_factory=dict)
+    next_s: float = np.inf
+    size: int = 0
+    damaged_at_s: float | None = None
+
+
+def _packets(container: Any, stream: Any) -> Iterator[Any]:
+    try:
+        for packet in container.demux(stream):
+            if packet.pts is None:
+                packet.pts = packet.dts
+            if packet.size and packet.pts is not None:
+                yield packet
+    except av.InvalidDataError:
+        return
+
+
+def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -> Iterator[_Group]:
+    with open_container(clip.path) as container:
+        stream = container.streams.best("video")
+        keep_only(container, stream)
+        context, tick_s = stream.codec_context, float(stream.time_base)
+        codec = {key: getattr(context, key) for key in ("name", "extradata", "width", "height")}
+        zero_s = offset_s - clip.first_frame_s
+        packets, group, key_s = _packets(container, stream), None, -np.inf
+        sought_s = latest_s = offset_s
+        while chooser.not_before_s < np.inf:
+            if chooser.not_before_s > max(latest_s + _WORTH_A_SEEK_S, sought_s):
+                sought_s = chooser.not_before_s
+                if sought_s > offset_s + clip.duration_s:
+                    return
+                # A transport stream has no index, and lands after the keyframe that is wanted.
+                early_s = _WORTH_A_SEEK_S * (container.format.name == "mpegts")
+                container.seek(int((sought_s - early_s - zero_s) / tick_s), stream=stream)
+                packets, group, key_s = _packets(container, stream), None, key_s - 1e-6
+            packet = next(packets, None)
+            time_s = np.inf if packet is None else zero_s + packet.pts * tick_s
+            if packet is None or (packet.is_keyframe and time_s > key_s):
+                if group:
+                    group.next_s = time_s
+                    yield group
+                group, key_s = _Group(clip, codec), time_s
+            if packet is None:
+                if latest_s < offset_s + clip.duration_s - 1 - 2 / clip.frame_rate:
+                    _warn_of_damage(clip, latest_s - offset_s, progress)
+                return
+            latest_s = max(latest_s, time_s)
+            if group and not packet.is_corrupt:
+                _add(group, packet, time_s if time_s >= key_s and not packet.is_discard else None)
+
+
+def _add(group: _Group, packet: Any, time_s: float | None) -> None:
+    group.packets.append(packet)
+    group.size += packet.size
+    if time_s is not None:
+        group.times_s[packet.pts] = time_s
+    if group.size > LARGEST_GROUP_MB * 2**20:
+        raise InputError(
+            tr(
+                "{name} has too few keyframes to be read. Use the camera's original file.",
+                name=group.clip.path.name,
+            )
+        )
+
+
+def _warn_of_damage(clip: Clip, time_s: float, progress: Progress) -> None:
+    progress.warn(
+        tr(
+            "{name} is damaged: reading stopped at {stop:.1f} s of {total:.1f} s. "
+            "Road in the unreadable part is not surveyed.",
+            name=clip.path.name,
+            stop=time_s,
+            total=clip.duration_s,
+        )
+    )
+
+
+def _decode(group: _Group, stop: Callable[[], bool]) -> Iterator[Frame]:
+    """The frames in `group.times_s`, up to any damage."""
+    decoder: Any = av.CodecContext.create(group.codec["name"], "r")
+    for key in ("extradata", "width", "height"):
+        setattr(decoder, key, group.codec[key])
+    decoder.thread_count = 1
+    last = max(i for i, packet in enumerate(group.packets) if packet.pts in group.times_s)
+    try:
+        for packet in [*group.packets[: last + 1], None]:
+            if stop():
+                return
+            decoder.skip_frame = (
+                "DEFAULT" if not packet or packet.pts in group.times_s else "NONREF"
+            )
+            for frame in decoder.decode(packet):
+                if frame.pts in group.times_s and not frame.is_corrupt:
+                    yield Frame(group.times_s.pop(frame.pts), group.clip, frame)
+    except av.FFmpegError:
+        pass  # reported below, with the frames that never came
+    group.damaged_at_s = min(group.times_s.values(), default=None)
+
+
+def _narrow(group: _Group, chooser: Chooser, clip_end_s: float) -> bool:
+    """Leaves in `group.times_s` only the frames that are wanted, and says if there are any."""
+    frames = sorted(group.times_s.items())
+    group.next_s = min(group.next_s, clip_end_s)
+    chosen = chooser.choose(np.array([t for _, t in frames]), group.next_s) if frames else []
+    group.times_s = dict(frames[index] for index in chosen)
+    return bool(chosen)
+
+
+def thread_count(clip: Clip) -> int:
+    """Each decoder holds its own reference frames, so large pictures get fewer threads."""
+    return min(os.cpu_count() or 1, 6 if clip.size[0] * clip.size[1] < 4e6 else 3)
+
+
+def map_frames(
+    recording: Recording,
+    chooser: Chooser,
+    work: Callable[[Iterator[Frame]], list[Result]],
+    progress: Progress = QUIET,
+) -> Generator[Result, None, None]:
+    """The results of `work` on each group's chosen frames, in order."""
+    threads = thread_count(recording.clips[0])
+    waiting: deque[tuple[_Group, float, Future[list[Result]]]] = deque()
+    closed = threading.Event()
+    damaged: set[int] = set()
+
+    def stop() -> bool:
+        return closed.is_set() or progress.cancelled()
+
+    def finish_one() -> list[Result]:
+        group, offset_s, running = waiting.popleft()
+        results = running.result()
+        progress.reach(group.next_s / max(recording.duration_s, 1e-3))
+        if group.damaged_at_s is not None and id(group.clip) not in damaged:
+            damaged.add(id(group.clip))
+            _warn_of_damage(group.clip, group.damaged_at_s - offset_s, progress)
+        return results
+
+    with ThreadPoolExecutor(threads) as pool:
+        try:
+            ends_s = (*recording.offsets_s[1:], np.inf)
+            for clip, offset_s, end_s in zip(recording.clips, recording.offsets_s, ends_s):
+                for group in _groups(clip, offset_s, chooser, progress):
+                    progress.check()
+                    if _narrow(group, chooser, end_s):
+                        waiting.append((group, offset_s, pool.submit(work, _decode(group, stop))))
+                    while len(waiting) > 2 * threads or sum(g.size for g, _, _ in waiting) > 2e8:
+                        yield from finish_one()
+            while waiting:
+                yield from finish_one()
+        finally:
+            closed.set()
