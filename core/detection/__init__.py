@@ -1,0 +1,1 @@
+"""Detectors: from a picture to typed regions, in pixels."""

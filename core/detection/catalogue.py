@@ -1,0 +1,71 @@
+"""The detectors by number, and their model files."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import numpy as np
+
+from ..errors import InputError
+from ..language import tr
+from .interface import Detector, Findings
+from .model_file import is_model_file, read_model
+from .network import NetworkDetector
+
+MODELS = Path(__file__).parents[2] / "models"
+BUNDLED = (MODELS / "network.onnx", MODELS / "lbp.npz", MODELS / "hierarchy.npz")
+LARGEST_MODEL_MB = 500
+
+
+def model_path(number: int, model: Path | None) -> Path:
+    return model or BUNDLED[number]
+
+
+def load_detector(number: int = 0, model: Path | None = None) -> Detector:
+    """A model file says which method it is for, so it decides over `number`."""
+    path = model_path(number, model)
+    if path.stat().st_size > LARGEST_MODEL_MB * 2**20:
+        raise InputError(tr("{name} is too large to be a PaveTrace model.", name=path.name))
+    if not is_model_file(path):
+        return NetworkDetector(path.read_bytes())
+    from .hierarchy import HierarchyDetector
+    from .lbp import LbpDetector
+
+    stored = read_model(path)
+    return LbpDetector(stored) if stored.method == "lbp" else HierarchyDetector(stored)
+
+
+@dataclass
+class _OnRoad:
+    """Lends the network's sense of what is road to a detector that has none."""
+
+    detector: Detector
+    network: Detector
+    threshold: float
+
+    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
+        road = self.network.detect(picture, 1.0, resize).road
+        if road is not None and road.any():
+            # Grass and kerbs would read as cracks, so they are painted over in the road's colour.
+            picture = np.where(
+                road[..., None], picture, np.median(picture[road][::16], axis=0).astype(np.uint8)
+            )
+        found = self.detector.detect(picture, max(threshold, self.threshold), resize)
+        return replace(found, road=road)
+
+
+def load_for_survey(number: int, model: Path | None) -> Detector:
+    detector = load_detector(number, model)
+    if isinstance(detector, NetworkDetector):
+        return detector
+    return _OnRoad(detector, load_detector(), detector.threshold)
+
+
+def trained_on(number: int, model: Path | None) -> set[str]:
+    """Fingerprints of a model's training images. A network's are in a text file beside it."""
+    path = model_path(number, model)
+    if is_model_file(path):
+        return set(read_model(path).trained_on)
+    listing = path.with_suffix(".images.txt")
+    return set(listing.read_text(encoding="ascii").split()) if listing.exists() else set()

@@ -1,0 +1,41 @@
+"""What every detector takes and gives."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Protocol
+
+import numpy as np
+
+
+@dataclass(frozen=True)
+class Region:
+    """`box` is xmin, ymin, xmax, ymax in pixels."""
+
+    kind: str
+    confidence: float
+    box: tuple[float, float, float, float]
+
+
+@dataclass(frozen=True)
+class Findings:
+    """`cracks` and `road` are masks of the picture's size, from detectors that can tell."""
+
+    regions: list[Region]
+    cracks: np.ndarray | None = None
+    road: np.ndarray | None = None
+
+
+class Detector(Protocol):
+    """`detect` is called from several threads at once."""
+
+    #: The confidence from which one picture is enough to report a defect.
+    threshold: float
+
+    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
+        """Regions of at least `threshold` in a BGR picture. `resize` suits it to the detector."""
+
+
+def region(kind: str, confidence: float, box: np.ndarray) -> Region:
+    xmin, ymin, xmax, ymax = (float(side) for side in box)
+    return Region(kind, float(confidence), (xmin, ymin, xmax, ymax))

@@ -1,0 +1,1 @@
+"""Training of the default detector. The only place that needs PyTorch."""

@@ -1,0 +1,85 @@
+"""Defects drawn or pasted on the sound road of training pictures."""
+
+from __future__ import annotations
+
+import cv2
+import numpy as np
+
+from ..simulator.shapes import pattern, pothole
+from ..simulator.surface import grain
+from .painting import blobs, darken, is_sound_road
+from .samples import ALLIGATOR, BOX_WEIGHT, CRACK, CRACK_WEIGHT, POTHOLE, ROAD, Sample
+
+_DRAWN = {"longitudinal": 0, "transverse": 1, "alligator": ALLIGATOR, "block": ALLIGATOR}
+
+
+def _drawn_pothole(size: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    """How much a ragged hole with a shaded far wall and a rubble floor darkens the road."""
+    rim = pothole(size * 0.72, rng)[0] * rng.uniform(0.88, 1.12, (25, 1)) + size / 2
+    hole = cv2.fillPoly(np.zeros(size[::-1], np.uint8), [rim.astype(np.int32)], 1)
+    shift = (int(size[1] * rng.uniform(0.06, 0.25)), int(rng.normal(0, 0.05) * size[0]))
+    rubble = grain(hole.shape, {2: rng.uniform(0.03, 0.14), 5: rng.uniform(0.04, 0.14)}, rng)
+    floor = np.where(np.roll(hole, shift, (0, 1)), rng.uniform(0.55, 1.1), rng.uniform(0.25, 0.55))
+    return cv2.GaussianBlur(np.where(hole, floor + rubble, 1), (3, 3), 0.6)[..., None]
+
+
+def add_pothole(sample: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
+    """A real pothole from one of `donors`, or a drawn one. The data has few, and mostly far off."""
+    size = (rng.uniform(28, 110) * np.array([1, rng.uniform(0.45, 1.1)])).astype(int)
+    low = (rng.uniform(0, 1, 2) * (sample.picture.shape[1::-1] - size)).astype(int)
+    if (size > sample.picture.shape[1::-1]).any() or not is_sound_road(sample, low, low + size):
+        return
+    real = [
+        (d, box) for d in donors for box in d.boxes if box[0] == POTHOLE and box[4] - box[2] > 16
+    ]
+    if real:
+        donor, (_, xmin, ymin, xmax, ymax) = real[0]
+        crop_size = (int((xmax - xmin) * 1.25), int((ymax - ymin) * 1.25))
+        crop = cv2.getRectSubPix(
+            donor.picture, crop_size, (float(xmin + xmax) / 2, float(ymin + ymax) / 2)
+        )
+        crop = cv2.resize(crop, size).astype(np.float32)
+        y, x = np.ogrid[-1 : 1 : size[1] * 1j, -1 : 1 : size[0] * 1j]
+        cover = np.clip((1 - (x**4 + y**4) ** 0.25) * 5, 0, 1)[..., None]
+        light = 1 + cover * (crop / (np.median(crop[cover[..., 0] < 0.5], axis=0) + 1) - 1)
+    else:
+        light = _drawn_pothole(size, rng)
+    window = np.s_[low[1] : low[1] + size[1], low[0] : low[0] + size[0]]
+    sample.picture[window] = np.clip(sample.picture[window] * light, 0, 255)
+    sample.labels[window] = (0, 0, 255, 255)
+    box = [POTHOLE, *(low + 0.1 * size), *(low + 0.9 * size)]
+    sample.boxes = np.vstack([sample.boxes, box]).astype(np.float32)
+
+
+def add_crack(sample: Sample, rng: np.random.Generator) -> None:
+    """A drawn crack on sound road: the only source of block cracking and of exact masks."""
+    kind = str(rng.choice(list(_DRAWN), p=[0.33, 0.37, 0.15, 0.15]))
+    length_m, skew = rng.uniform(0.8, 3), rng.normal(0, 0.15)
+    across_m, along_m = {
+        "longitudinal": (length_m * skew * 1.5, length_m * 1.3),
+        "transverse": (length_m, length_m * skew),
+    }.get(kind, rng.uniform(0.9, 2.2, 2))
+    size = np.array(sample.picture.shape[1::-1])
+    pixels_per_m = rng.uniform(80, 170) * np.array([1, rng.uniform(0.3, 1)])
+    lines = [line * pixels_per_m for line in pattern(kind, across_m, along_m, rng)]
+    if not lines:
+        return
+    points = np.vstack(lines)
+    for centre in rng.uniform(0.1, 0.9, (4, 2)) * size:
+        low = np.clip(points.min(axis=0) + centre - 7, 0, size).astype(int)
+        high = np.clip(points.max(axis=0) + centre + 7, 0, size).astype(int)
+        if is_sound_road(sample, low, high):
+            break
+    else:
+        return
+    fine = [((line + centre) * 8).astype(np.int32) for line in lines]
+    cover, crack = np.zeros((2, *size[::-1]), np.uint8)
+    thickness = int(rng.choice([1, 1, 2, 3]))
+    cv2.polylines(cover, fine, False, 255, thickness, cv2.LINE_AA, 3)
+    cv2.polylines(crack, fine, False, 255, max(2, thickness), cv2.LINE_8, 3)
+    uneven = blobs((size[0], size[1]), 50, 50, rng) // 2 + 128
+    cover = cv2.GaussianBlur(cv2.multiply(cover, uneven, scale=1 / 255), (3, 3), 0.6)
+    sample.picture = darken(sample.picture, cover, rng.uniform(0.3, 0.9))
+    sample.labels[..., CRACK] |= crack
+    sample.labels[low[1] : high[1], low[0] : high[0], [CRACK_WEIGHT, BOX_WEIGHT, ROAD]] = 255
+    sample.boxes = np.vstack([sample.boxes, [_DRAWN[kind], *low, *high]]).astype(np.float32)

@@ -1,0 +1,164 @@
+"""Shows each sample as another camera might have taken it."""
+
+import cv2
+import numpy as np
+
+from .added_defects import add_crack, add_pothole
+from .distractors import add_bonnet, add_cover, add_footway, add_obstacle, add_shadow, add_wires
+from .samples import ROAD_UNKNOWN, TRANSVERSE, Sample
+
+_USUAL_SCALE = {
+    "motorbike": 0.8,
+    "dashcam": 0.97,
+    "drone": 0.75,
+    "highway": 0.7,
+    "closeup": 0.7,
+    "own": 0.85,
+}
+_SMALLEST_TILE_PX = 64
+
+
+def _transposed(sample: Sample) -> Sample:
+    boxes = sample.boxes[:, [0, 2, 1, 4, 3]]
+    linear = boxes[:, 0] <= TRANSVERSE
+    boxes[linear, 0] = 1 - boxes[linear, 0]
+    return Sample(sample.view, cv2.transpose(sample.picture), cv2.transpose(sample.labels), boxes)
+
+
+def _corners(boxes: np.ndarray) -> np.ndarray:
+    return boxes[:, [0, 1, 2, 1, 2, 3, 0, 3]].reshape(-1, 1, 2).astype(np.float32)
+
+
+def _road_close_up(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The near road of a level camera, enlarged and partly rectified as a survey does it."""
+    top, bottom = rng.uniform(0.3, 0.5), rng.uniform(0.75, 0.95)
+    far, middle = rng.uniform(0.2, 0.3), np.clip(rng.normal(0.5, 0.12), 0.25, 0.75)
+    near = far * rng.uniform(1.1, 1.6)
+    quad = np.array([[-far, top], [far, top], [near, bottom], [-near, bottom]]) + (middle, 0)
+    size = rng.uniform([400, 220], [500, 300])
+    source = (quad * sample.picture.shape[1::-1]).astype(np.float32)
+    return cv2.getPerspectiveTransform(source, _corners(np.array([[0, 0, *size]]))), size
+
+
+def _new_camera(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """A homography to another height, pitch and lens, and the size of its result."""
+    if sample.view in ("dashcam", "highway") and rng.random() < 0.25:
+        return _road_close_up(sample, rng)
+    height, width = sample.picture.shape[:2]
+    size = np.array([width, height]) * _USUAL_SCALE[sample.view] * np.exp(rng.normal(0, [0.08] * 2))
+    size *= np.exp(np.clip(rng.normal(0.03, 0.17), -0.4, 0.45))
+    keystone = 0.0
+    if sample.view in ("dashcam", "highway"):
+        if rng.random() < 0.15:
+            size *= rng.uniform(1, 1.3) * np.array([1, rng.uniform(1, 1.8)])
+    elif rng.random() < (0.2 if sample.view == "motorbike" else 0.5):
+        keystone = rng.uniform(0.05, 0.25)
+        size *= [1.15, rng.uniform(0.45, 1)]
+    target = np.array([[keystone, 0], [1 - keystone, 0], [1, 1], [0, 1]])
+    target[:2, 0] += rng.normal(0, 0.02 + keystone)
+    target[1:3, 1] += rng.normal(0, 0.015)
+    if rng.random() < 0.5:
+        target[:, 0] = 1 - target[:, 0]
+    source = _corners(np.array([[0, 0, width, height]]))
+    return cv2.getPerspectiveTransform(source, (target * size).astype(np.float32)), size
+
+
+def _moved_boxes(boxes: np.ndarray, warp: np.ndarray, size: np.ndarray) -> np.ndarray:
+    if not len(boxes):
+        return boxes
+    corners = cv2.perspectiveTransform(_corners(boxes[:, 1:]), warp).reshape(-1, 4, 2)
+    middles = (corners + np.roll(corners, 1, axis=1)) / 2
+    # A defect seldom reaches all four corners of its box, so their bounds are too loose.
+    low, high = ((f(corners, axis=1) + f(middles, axis=1)) / 2 for f in (np.min, np.max))
+    whole = high - low
+    low, high = np.clip(low, 0, size), np.clip(high, 0, size)
+    kept = high - low
+    visible = (kept.min(axis=1) > 5) & ((kept > 0.45 * whole) | (kept > 40)).all(axis=1)
+    return np.column_stack([boxes[:, 0], low, high])[visible].astype(np.float32)
+
+
+def _relit(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    if rng.random() < 0.3:
+        picture = add_shadow(picture, rng)
+    if rng.random() < 0.2:
+        picture = add_wires(picture, rng)
+    if rng.random() < 0.15:
+        picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
+        cast = np.ones(3)
+    else:
+        cast = np.exp(rng.normal(0, 0.04, 3))
+    levels = np.linspace(0, 1, 256)[:, None] ** np.exp(rng.normal(0, 0.2))
+    levels = (levels - 0.45) * np.exp(rng.normal(0, 0.22)) + 0.45
+    table = np.clip(levels * cast * np.exp(rng.normal(0, 0.2)) * 255, 0, 255)
+    picture = cv2.LUT(picture, table.astype(np.uint8)[None])
+    lens = rng.random()
+    if lens < 0.12:
+        picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.5, 1.1))
+    elif lens < 0.22:
+        picture = cv2.blur(picture, (1, int(rng.choice([3, 3, 5]))))
+    elif lens < 0.34:
+        sharpening = rng.uniform(0.4, 1.5)
+        soft = cv2.GaussianBlur(picture, (5, 5), 0)
+        picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
+    if rng.random() < 0.2:
+        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 85))]
+        picture = cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_COLOR)
+    return picture
+
+
+def _tile(pool: list[Sample], room: np.ndarray, rng: np.random.Generator) -> Sample:
+    """A random sample in a new view that fills `room` along at least one side."""
+    sample, *donors = (pool[index] for index in rng.integers(len(pool), size=16))
+    if sample.view in ("drone", "closeup") and rng.random() < 0.5:
+        sample = _transposed(sample)
+    warp, natural = _new_camera(sample, rng)
+    size = room.copy()
+    loosest = int((room - natural).argmax())
+    if (room - natural)[loosest] >= _SMALLEST_TILE_PX:
+        size[loosest] = natural[loosest]
+    spare = natural - size
+    corner = rng.uniform(0, 1, 2) * spare
+    if len(sample.boxes) and rng.random() < 0.7:
+        box = _corners(sample.boxes[[rng.integers(len(sample.boxes))], 1:])
+        centre = cv2.perspectiveTransform(box, warp).mean(axis=(0, 1))
+        wanted = centre - size * rng.uniform(0.25, 0.75, 2)
+        corner = np.where(spare > 0, np.clip(wanted, 0, np.abs(spare)), corner)
+    warp = np.array([[1, 0, -corner[0]], [0, 1, -corner[1]], [0, 0, 1]]) @ warp
+    shape = (int(size[0]), int(size[1]))
+    picture = cv2.warpPerspective(sample.picture, warp, shape, borderValue=(116,) * 3)
+    labels = cv2.warpPerspective(sample.labels, warp, shape, borderValue=(0, 60, 255, ROAD_UNKNOWN))
+    tile = Sample(sample.view, picture, labels, _moved_boxes(sample.boxes, warp, size))
+    if rng.random() < 0.2:
+        add_crack(tile, rng)
+    if rng.random() < 0.2:
+        add_cover(tile, rng)
+    if rng.random() < 0.25:
+        add_pothole(tile, donors, rng)
+    if rng.random() < 0.08:
+        add_footway(tile, rng)
+    if rng.random() < 0.06:
+        add_bonnet(tile, rng)
+    if rng.random() < 0.06:
+        add_obstacle(tile, donors, rng)
+    tile.picture = _relit(tile.picture, rng)
+    return tile
+
+
+def compose(pool: list[Sample], size: tuple[int, int], rng: np.random.Generator) -> Sample:
+    """A training picture of `size` (width, height), tiled from random samples."""
+    first = _tile(pool, np.array(size), rng)
+    height, width = first.picture.shape[:2]
+    if (width, height) == size:
+        return first
+    axis = 0 if height < size[1] else 1
+    rest = (width, size[1] - height) if axis == 0 else (size[0] - width, height)
+    before, after = first, compose(pool, rest, rng)
+    if rng.random() < 0.5:
+        before, after = after, before
+    after.boxes[:, [2 - axis, 4 - axis]] += before.picture.shape[axis]
+    return Sample(
+        first.view,
+        np.concatenate([before.picture, after.picture], axis),
+        np.concatenate([before.labels, after.labels], axis),
+        np.vstack([before.boxes, after.boxes]),
+    )

@@ -1,0 +1,91 @@
+"""MobileNetV4-small with three heads: typed boxes, crack pixels and road surface."""
+
+from typing import Any
+
+import timm
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+
+from ...core.detection.network_outputs import CLASSES
+
+BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
+WIDTH = 96
+
+
+class _FrozenDepthwise(torch.autograd.Function):
+    """oneDNN has no fast backward pass for strided or 5 x 5 depthwise kernels.
+
+    Leaving those few weights as pretrained, and taking the input's gradient as a forward
+    convolution, trains the backbone almost three times as fast on a CPU.
+    """
+
+    @staticmethod
+    def forward(ctx: Any, x: Tensor, weight: Tensor, stride: int) -> Tensor:
+        ctx.weight, ctx.stride, ctx.shape = weight.to(x.dtype), stride, x.shape
+        return functional.conv2d(x, ctx.weight, None, stride, weight.shape[-1] // 2, 1, len(weight))
+
+    @staticmethod
+    def backward(ctx: Any, gradient: Tensor) -> tuple[Tensor, None, None]:
+        spread = torch.empty(ctx.shape, dtype=gradient.dtype, memory_format=torch.channels_last)
+        spread.zero_()[:, :, :: ctx.stride, :: ctx.stride] = gradient
+        weight = ctx.weight.flip(2, 3)
+        padding = weight.shape[-1] // 2
+        return functional.conv2d(spread, weight, None, 1, padding, 1, len(weight)), None, None
+
+
+class _FrozenConv(nn.Conv2d):
+    def forward(self, x: Tensor) -> Tensor:
+        if self.training:
+            return _FrozenDepthwise.apply(x, self.weight, self.stride[0])
+        return super().forward(x)
+
+
+def _conv(
+    inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1
+) -> nn.Module:
+    conv = nn.Conv2d(inputs, outputs, size, stride, dilation * (size // 2), dilation, bias=False)
+    return nn.Sequential(conv, nn.BatchNorm2d(outputs), nn.ReLU(inplace=True))
+
+
+def _double(x: Tensor) -> Tensor:
+    return functional.interpolate(x, scale_factor=2.0)
+
+
+class CrackNet(nn.Module):
+    def __init__(self, pretrained: bool = True) -> None:
+        super().__init__()
+        backbone = timm.create_model(BACKBONE, pretrained=pretrained)
+        self.backbone = nn.ModuleList(
+            [nn.Sequential(backbone.conv_stem, backbone.bn1), *backbone.blocks[:4]]
+        )
+        for layer in self.backbone.modules():
+            depthwise = isinstance(layer, nn.Conv2d) and layer.groups > 1
+            if depthwise and (layer.kernel_size[0] > 3 or layer.stride[0] > 1):
+                layer.__class__ = _FrozenConv
+                layer.weight.requires_grad_(False)
+        self.from32 = _conv(128, WIDTH)
+        self.from16 = _conv(96, WIDTH, 1)
+        self.from8 = _conv(64, WIDTH, stride=2)
+        self.context = nn.ModuleList(_conv(WIDTH, WIDTH, dilation=d) for d in (1, 2, 4))
+        self.scores = nn.Sequential(_conv(WIDTH, WIDTH), nn.Conv2d(WIDTH, len(CLASSES), 1))
+        self.edges = nn.Sequential(_conv(WIDTH, WIDTH), nn.Conv2d(WIDTH, 4, 1))
+        self.road = nn.Sequential(_conv(WIDTH, 32, 1), nn.Conv2d(32, 1, 1))
+        self.mask16, self.mask8 = _conv(WIDTH, 32, 1), _conv(64, 32, 1)
+        self.mask_middle, self.mask4 = _conv(32, 16), _conv(32, 16, 1)
+        self.cracks = nn.Sequential(_conv(16, 16), nn.Conv2d(16, 4, 1))
+        for head, bias in ((self.scores, -4.5), (self.edges, 1.0), (self.cracks, -4.0)):
+            nn.init.constant_(head[-1].bias, bias)
+
+    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+        """Raw outputs, as `core.detection.network_outputs` reads them."""
+        levels = [pictures]
+        for stage in self.backbone:
+            levels.append(stage(levels[-1]))
+        by4, by8, by16, by32 = levels[2:]
+        x = _double(self.from32(by32)) + self.from16(by16) + self.from8(by8)
+        for layer in self.context:
+            x = x + layer(x)
+        fine = self.mask_middle(_double(self.mask16(x)) + self.mask8(by8))
+        cracks = self.cracks(_double(fine) + self.mask4(by4))
+        return self.scores(x), self.edges(x), cracks, self.road(x)

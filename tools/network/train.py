@@ -1,0 +1,141 @@
+"""Train the default detector. Run again, it resumes from its checkpoint."""
+
+import argparse
+import copy
+import itertools
+import os
+import threading
+import time
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from typing import Any
+
+import cv2
+import numpy as np
+import torch
+from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
+
+from ...core.learning.images import fingerprint
+from ..datasets import Photo, boxed_photos, masked_photos
+from .augment import compose
+from .export import export
+from .loss import Batch, losses, make_batch
+from .model import CrackNet
+from .optimiser import Optimiser
+from .samples import Sample, load_sample
+
+BATCH = 16
+SIZES = ((352, 352), (448, 256), (352, 320))
+REPEATS = {"motorbike": 4, "dashcam": 4, "drone": 2, "highway": 3, "closeup": 2}
+CHECKPOINT_STEPS = 250
+
+
+def learning_rate(step: int, steps: int, peak: float) -> float:
+    """Warm up, hold, then fall to almost nothing over the last 60% of the steps."""
+    return peak * min((step + 1) / 150, 1, 0.01 + (steps - step) / (0.6 * steps))
+
+
+def _repeats(sample: Sample) -> int:
+    """Damage seen through a windscreen is the hardest to learn and the scarcest."""
+    return REPEATS[sample.view] * (2 if sample.view == "dashcam" and len(sample.boxes) else 1)
+
+
+def _batch(pool: list[Sample], step: int) -> Batch:
+    rng = np.random.default_rng(step)
+    return make_batch([compose(pool, SIZES[step % len(SIZES)], rng) for _ in range(BATCH)])
+
+
+class Trainer:
+    """Each core works out the gradient of its own batch and applies it when ready.
+
+    On a CPU that is a third faster than sharing a batch, and one busy core stalls no other.
+    """
+
+    def __init__(
+        self, model: CrackNet, pool: list[Sample], checkpoint: Path, steps: int, peak_rate: float
+    ) -> None:
+        checkpoint.parent.mkdir(parents=True, exist_ok=True)
+        self.pool, self.checkpoint, self.steps, self.peak_rate = pool, checkpoint, steps, peak_rate
+        self.model = model.to(memory_format=torch.channels_last)
+        decay = get_ema_multi_avg_fn(0.995)
+        self.average = AveragedModel(self.model, multi_avg_fn=decay, use_buffers=True)
+        self.optimiser = Optimiser(self.model)
+        self.stateful: dict[str | int, Any] = {"model": self.model, "average": self.average.module}
+        self.stateful |= dict(enumerate(self.optimiser.parts))
+        self.step = 0
+        if checkpoint.exists():
+            saved = torch.load(checkpoint, weights_only=True)
+            self.step = saved["step"]
+            for name, part in self.stateful.items():
+                part.load_state_dict(saved[name])
+        self.seeds = itertools.count(self.step)
+        self.lock = threading.Lock()
+        self.totals: Counter[str] = Counter()
+
+    def run(self) -> CrackNet:
+        """Returns the running average of the weights, which is steadier than the last ones."""
+        workers = min(4, os.cpu_count() or 1)
+        with ThreadPoolExecutor(workers) as threads:
+            for running in [threads.submit(self._work) for _ in range(workers)]:
+                running.result()
+        return self.average.module
+
+    def _work(self) -> None:
+        torch.set_num_threads(1)
+        torch.set_flush_denormal(True)
+        replica = copy.deepcopy(self.model)
+        while (seed := next(self.seeds)) < self.steps:
+            batch = _batch(self.pool, seed)
+            with self.lock:
+                replica.load_state_dict(self.model.state_dict())
+            with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
+                outputs = replica(batch.pictures)
+            parts = losses(outputs, batch)
+            replica.zero_grad()
+            torch.stack(list(parts.values())).sum().backward()
+            torch.nn.utils.clip_grad_norm_(replica.parameters(), 10)
+            with self.lock:
+                self.totals.update({name: loss.item() for name, loss in parts.items()})
+                self._apply(replica)
+
+    def _apply(self, replica: CrackNet) -> None:
+        for shared, own in zip(self.model.parameters(), replica.parameters(), strict=True):
+            shared.grad = own.grad
+        for shared, own in zip(self.model.buffers(), replica.buffers(), strict=True):
+            shared.copy_(own)
+        self.optimiser.step(learning_rate(self.step, self.steps, self.peak_rate))
+        self.step += 1
+        if self.step % 2 == 0:
+            self.average.update_parameters(self.model)
+        if self.step % CHECKPOINT_STEPS == 0 or self.step == self.steps:
+            state = {name: part.state_dict() for name, part in self.stateful.items()}
+            torch.save({**state, "step": self.step}, self.checkpoint.with_suffix(".part"))
+            self.checkpoint.with_suffix(".part").replace(self.checkpoint)
+            means = (f"{name} {sum_ / CHECKPOINT_STEPS:.3f}" for name, sum_ in self.totals.items())
+            print(time.strftime("%X"), f"step {self.step}:", *means, flush=True)
+            self.totals.clear()
+
+
+def load_samples(photos: list[Photo], work: Path) -> list[Sample]:
+    cv2.setNumThreads(1)
+    with ThreadPoolExecutor(2) as loaders:
+        return list(loaders.map(lambda photo: load_sample(photo, work / "road"), photos))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", type=Path)
+    parser.add_argument("work", type=Path, help="folder for the checkpoint and the road masks")
+    parser.add_argument("onnx", type=Path)
+    parser.add_argument("--steps", type=int, default=22_000)
+    args = parser.parse_args()
+    photos = [p for p in boxed_photos(args.data) + masked_photos(args.data) if p.part == "fit"]
+    samples = load_samples(photos, args.work)
+    pool = [sample for sample in samples for _ in range(_repeats(sample))]
+    trainer = Trainer(CrackNet(), pool, args.work / "checkpoint.pt", args.steps, 2e-3)
+    export(trainer.run(), args.onnx, [fingerprint(sample.picture) for sample in samples])
+
+
+if __name__ == "__main__":
+    main()

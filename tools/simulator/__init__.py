@@ -1,0 +1,1 @@
+"""Simulated drives, with defects at known places."""
