@@ -1,0 +1,101 @@
+"""Cutting roads into segments, and scoring each over the area really seen."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..geodesy import counting_up
+from ..records import CREDITED_WIDTH_M, LANE_WIDTH_M, LINEAR, Crack, Segment, condition
+from ..times import to_datetime
+from . import pci
+from .lines import Lines
+from .visits import Visits
+
+_SLIVER_M = 1.0
+_LEAST_COVERAGE = 0.5
+# Sizes for a defect that has none, such as one digitised by hand.
+_USUAL_LENGTH_M, _USUAL_AREA_M2, _USUAL_POTHOLE_M2 = 2.0, 1.0, 0.1
+
+
+def cut_segments(lines: Lines, length_m: float, own: bool) -> tuple[list[Segment], np.ndarray]:
+    """The segments, and the axis place at which each starts. `own` says they are the user's."""
+    counts = np.maximum(1, np.ceil((lines.length_m - _SLIVER_M) / length_m)).astype(int)
+    line, rank = counting_up(counts)
+    if not len(line):
+        return [], np.empty(0)
+    from_m = rank * float(length_m)
+    to_m = np.where(rank == counts[line] - 1, lines.length_m[line], from_m + length_m)
+    starts = lines.start[line] + from_m
+    shapes = lines.cut(starts, lines.start[line] + to_m)
+    figures = np.column_stack([from_m, to_m, to_m - from_m])
+    figures[:, :2] += lines.chainage_m[line, None]
+    segments = []
+    for shape, i, (start_m, end_m, size_m) in zip(
+        shapes, lines.road[line].tolist(), figures.round(2).tolist()
+    ):
+        road = lines.roads[i]
+        segments.append(
+            Segment(shape, i if own else None, road.road_id, start_m, end_m, size_m, road.width_m)
+        )
+    return segments, starts
+
+
+def add_coverage(segments: list[Segment], starts: np.ndarray, visits: Visits) -> None:
+    if not len(visits.cell):
+        return
+    cells, first = np.unique(visits.cell, return_index=True)
+    owner = starts.searchsorted(cells + 0.5, side="right") - 1
+    seen, rows = np.unique(owner, return_index=True)
+
+    def per_segment(function: np.ufunc, values: np.ndarray) -> list[float]:
+        return function.reduceat(values, first[rows]).tolist()
+
+    columns = zip(
+        seen.tolist(),
+        np.bincount(owner)[seen].tolist(),
+        per_segment(np.add, visits.width_m),
+        per_segment(np.add, visits.passes),
+        per_segment(np.fmax, visits.latest_s),
+        per_segment(np.add, np.ones(len(visits.cell))),
+    )
+    for index, metres, area_m2, passes, latest_s, lane_metres in columns:
+        segment = segments[index]
+        all_metres = np.ceil(starts[index] + segment.length_m - 0.5) - np.ceil(starts[index] - 0.5)
+        segment.coverage = round(min(1.0, metres / max(float(all_metres), 1)), 3)
+        segment.passes = round(passes / metres)
+        segment.seen_m2 = round(min(area_m2, metres * (segment.width_m or np.inf)), 1)
+        segment.width_m = segment.width_m or LANE_WIDTH_M * round(lane_metres / metres)
+        segment.surveyed = to_datetime(latest_s).date() if np.isfinite(latest_s) else None
+
+
+def _size(crack: Crack) -> float:
+    """Metres of a linear crack, square metres of any other."""
+    if crack.kind in LINEAR:
+        return crack.length_m or crack.count * _USUAL_LENGTH_M
+    return crack.area_m2 or crack.count * (
+        _USUAL_POTHOLE_M2 if crack.kind == "pothole" else _USUAL_AREA_M2
+    )
+
+
+def score(segment: Segment, cracks: Sequence[Crack], rated: bool) -> None:
+    quantities: dict[tuple[str, str | None], float] = defaultdict(float)
+    totals, cracked_m2 = vars(segment), 0.0
+    for crack in cracks:
+        size, linear = _size(crack), crack.kind in LINEAR
+        segment.count += crack.count
+        totals[f"n_{crack.kind}"] += crack.count
+        name = f"{crack.kind}_m" if linear else f"{crack.kind}_m2"
+        totals[name] = round(totals[name] + size, 3)
+        cracked_m2 += size * CREDITED_WIDTH_M if linear else size
+        quantities[crack.kind, crack.severity] += crack.count if crack.kind == "pothole" else size
+    if not rated:
+        segment.condition = "excluded"
+    elif segment.coverage >= _LEAST_COVERAGE and segment.seen_m2 > 0:
+        segment.crack_pct = round(min(100, 100 * cracked_m2 / segment.seen_m2), 2)
+        scores = [
+            round(pci.estimate(quantities, segment.seen_m2, s), 1)
+            for s in ("medium", "low", "high")
+        ]
+        segment.pci_est, segment.pci_min, segment.pci_max = scores[0], min(scores), max(scores)
+        segment.condition = condition(scores[0])
