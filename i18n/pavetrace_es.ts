@@ -1,0 +1,1566 @@
+<?xml version='1.0' encoding='utf-8'?>
+<TS version="2.1" language="es">
+  <context>
+    <name>PaveTrace</name>
+    <message>
+      <source>"{text}" is not a full date and time that PaveTrace can read. Write it like 2026-03-04T15:06:07Z or 2026-03-04 16:06:07+01:00.</source>
+      <translation>"{text}" no es una fecha y hora completa que PaveTrace pueda leer. Escríbala como 2026-03-04T15:06:07Z o 2026-03-04 16:06:07+01:00.</translation>
+    </message>
+    <message>
+      <source>A CSV file or a spreadsheet. The first row that suits a segment is used.</source>
+      <translation>Un archivo CSV o una hoja de cálculo. Se usa la primera fila que encaje con el tramo.</translation>
+    </message>
+    <message>
+      <source>A JPEG per defect. If not chosen, it goes beside a saved cracks layer.</source>
+      <translation>Un JPEG por defecto hallado. Si no se elige, se crea junto a la capa de grietas guardada.</translation>
+    </message>
+    <message>
+      <source>A boxes.csv that is not in the folder.</source>
+      <translation>Un boxes.csv que no está en la carpeta.</translation>
+    </message>
+    <message>
+      <source>A file could not be read or written: {reason} ({path}). Check that it is there, that its folder may be written to, that no other program has it open, and that the disk has room.</source>
+      <translation>No se pudo leer o escribir un archivo: {reason} ({path}). Compruebe que existe, que se puede escribir en su carpeta, que ningún otro programa lo tiene abierto y que hay espacio en el disco.</translation>
+    </message>
+    <message>
+      <source>A layer has over {limit:,} features. Select fewer.</source>
+      <translation>Una capa tiene más de {limit:,} objetos. Seleccione menos.</translation>
+    </message>
+    <message>
+      <source>A new or empty folder.</source>
+      <translation>Una carpeta nueva o vacía.</translation>
+    </message>
+    <message>
+      <source>A point with a time for each fix.</source>
+      <translation>Un punto con su hora por cada posición.</translation>
+    </message>
+    <message>
+      <source>A reviewed cracks layer, whose videos are still in place.</source>
+      <translation>Una capa de grietas revisada, cuyos vídeos siguen en su sitio.</translation>
+    </message>
+    <message>
+      <source>A scheduler needs the Python package 'distributed'. Install it, or leave the scheduler blank.</source>
+      <translation>Un planificador necesita el paquete de Python 'distributed'. Instálelo o deje el planificador en blanco.</translation>
+    </message>
+    <message>
+      <source>About the same</source>
+      <translation>Casi igual</translation>
+    </message>
+    <message>
+      <source>Accuracy</source>
+      <translation>Exactitud</translation>
+    </message>
+    <message>
+      <source>Add a defect</source>
+      <translation>Añadir un defecto</translation>
+    </message>
+    <message>
+      <source>Added to the video start, or to the video's own date if that is blank.</source>
+      <translation>Se suma al inicio del vídeo o, si este está en blanco, a la fecha del propio vídeo.</translation>
+    </message>
+    <message>
+      <source>All files</source>
+      <translation>Todos los archivos</translation>
+    </message>
+    <message>
+      <source>Alligator cracking</source>
+      <translation>Piel de cocodrilo</translation>
+    </message>
+    <message>
+      <source>Along each road, worst first</source>
+      <translation>A lo largo de cada vía, de peor a mejor</translation>
+    </message>
+    <message>
+      <source>An A4 document.</source>
+      <translation>Un documento A4.</translation>
+    </message>
+    <message>
+      <source>An HTML page to open in a browser.</source>
+      <translation>Una página HTML para abrir en el navegador.</translation>
+    </message>
+    <message>
+      <source>An address such as tcp://host:8786, to share the clips among its workers.</source>
+      <translation>Una dirección como tcp://host:8786, para repartir los clips entre sus nodos.</translation>
+    </message>
+    <message>
+      <source>Annotated video</source>
+      <translation>Vídeo anotado</translation>
+    </message>
+    <message>
+      <source>Better</source>
+      <translation>Mejor</translation>
+    </message>
+    <message>
+      <source>Block cracking</source>
+      <translation>Agrietamiento en bloque</translation>
+    </message>
+    <message>
+      <source>Blurred</source>
+      <translation>Borroso</translation>
+    </message>
+    <message>
+      <source>Box F1</source>
+      <translation>F1 de recuadros</translation>
+    </message>
+    <message>
+      <source>Box F1 at IoU 0.5</source>
+      <translation>F1 de recuadros con IoU 0,5</translation>
+    </message>
+    <message>
+      <source>Boxes</source>
+      <translation>Recuadros</translation>
+    </message>
+    <message>
+      <source>Budget</source>
+      <translation>Presupuesto</translation>
+    </message>
+    <message>
+      <source>Camera facing</source>
+      <translation>Orientación de la cámara</translation>
+    </message>
+    <message>
+      <source>Camera facing: forward</source>
+      <translation>Orientación de la cámara: hacia delante</translation>
+    </message>
+    <message>
+      <source>Camera facing: rear</source>
+      <translation>Orientación de la cámara: hacia atrás</translation>
+    </message>
+    <message>
+      <source>Camera height above the road (m)</source>
+      <translation>Altura de la cámara sobre la calzada (m)</translation>
+    </message>
+    <message>
+      <source>Camera height: {value:.2f} m</source>
+      <translation>Altura de la cámara: {value:.2f} m</translation>
+    </message>
+    <message>
+      <source>Camera pitch (degrees below horizontal)</source>
+      <translation>Inclinación de la cámara (grados bajo la horizontal)</translation>
+    </message>
+    <message>
+      <source>Camera pitch: {value:.1f} degrees down</source>
+      <translation>Inclinación de la cámara: {value:.1f} grados hacia abajo</translation>
+    </message>
+    <message>
+      <source>Cancelled. Earlier results are untouched.</source>
+      <translation>Cancelado. Los resultados anteriores siguen intactos.</translation>
+    </message>
+    <message>
+      <source>Cannot write to the folder {folder} ({reason}). Choose another.</source>
+      <translation>No se puede escribir en la carpeta {folder} ({reason}). Elija otra.</translation>
+    </message>
+    <message>
+      <source>Centre lines in any CRS. Without them, segments follow the drive.</source>
+      <translation>Ejes de las vías en cualquier SRC. Sin ellos, los tramos siguen el recorrido.</translation>
+    </message>
+    <message>
+      <source>Change</source>
+      <translation>Cambio</translation>
+    </message>
+    <message>
+      <source>Check the camera and clock</source>
+      <translation>Comprobar la cámara y el reloj</translation>
+    </message>
+    <message>
+      <source>Choose the class, then drag a box round the defect.</source>
+      <translation>Elija la clase y arrastre un recuadro alrededor del defecto.</translation>
+    </message>
+    <message>
+      <source>Choose the coverage layer of this video's survey.</source>
+      <translation>Elija la capa de cobertura de la inspección de este vídeo.</translation>
+    </message>
+    <message>
+      <source>Click a road to see it</source>
+      <translation>Pulsar en una vía para verla</translation>
+    </message>
+    <message>
+      <source>Clips kept from an earlier run</source>
+      <translation>Clips conservados de una ejecución anterior</translation>
+    </message>
+    <message>
+      <source>Clips surveyed</source>
+      <translation>Clips inspeccionados</translation>
+    </message>
+    <message>
+      <source>Clips that failed</source>
+      <translation>Clips fallidos</translation>
+    </message>
+    <message>
+      <source>Compare two surveys</source>
+      <translation>Comparar dos inspecciones</translation>
+    </message>
+    <message>
+      <source>Condition</source>
+      <translation>Estado</translation>
+    </message>
+    <message>
+      <source>Confirm</source>
+      <translation>Confirmar</translation>
+    </message>
+    <message>
+      <source>Confirmed</source>
+      <translation>Confirmada</translation>
+    </message>
+    <message>
+      <source>Confusion matrix</source>
+      <translation>Matriz de confusión</translation>
+    </message>
+    <message>
+      <source>Cost</source>
+      <translation>Coste</translation>
+    </message>
+    <message>
+      <source>Cost of the funded jobs</source>
+      <translation>Coste de las obras financiadas</translation>
+    </message>
+    <message>
+      <source>Costs come from the table of unit prices given to the plan. They are not quotations.</source>
+      <translation>Los costes salen de la tabla de precios unitarios dada al plan. No son ofertas.</translation>
+    </message>
+    <message>
+      <source>Count</source>
+      <translation>Número</translation>
+    </message>
+    <message>
+      <source>Coverage</source>
+      <translation>Cobertura</translation>
+    </message>
+    <message>
+      <source>Coverage and method</source>
+      <translation>Cobertura y método</translation>
+    </message>
+    <message>
+      <source>Cracked %</source>
+      <translation>% agrietado</translation>
+    </message>
+    <message>
+      <source>Cracks</source>
+      <translation>Grietas</translation>
+    </message>
+    <message>
+      <source>Cracks on roads</source>
+      <translation>Grietas sobre las vías</translation>
+    </message>
+    <message>
+      <source>Cuts each confirmed or rejected crack out of its video, and writes the images with a boxes.csv that training reads. Rejected cracks become examples of sound road.</source>
+      <translation>Recorta de su vídeo cada grieta confirmada o rechazada y guarda las imágenes con un boxes.csv que sirve para entrenar. Las rechazadas pasan a ser ejemplos de firme sano.</translation>
+    </message>
+    <message>
+      <source>Dask scheduler</source>
+      <translation>Planificador de Dask</translation>
+    </message>
+    <message>
+      <source>Defect</source>
+      <translation>Defecto</translation>
+    </message>
+    <message>
+      <source>Defects</source>
+      <translation>Defectos</translation>
+    </message>
+    <message>
+      <source>Defects were found automatically in video filmed from a car. Some are missed and some are false. An engineer has confirmed {confirmed} and rejected {rejected} of {total}.</source>
+      <translation>Los defectos se detectaron automáticamente en vídeo grabado desde un coche. Algunos se omiten y otros son falsos. Un técnico ha confirmado {confirmed} y rechazado {rejected} de {total}.</translation>
+    </message>
+    <message>
+      <source>Detect cracks in images</source>
+      <translation>Detectar grietas en imágenes</translation>
+    </message>
+    <message>
+      <source>Detector</source>
+      <translation>Detector</translation>
+    </message>
+    <message>
+      <source>Detector evaluation on {count} images</source>
+      <translation>Evaluación del detector con {count} imágenes</translation>
+    </message>
+    <message>
+      <source>Detectors</source>
+      <translation>Detectores</translation>
+    </message>
+    <message>
+      <source>Download and install them</source>
+      <translation>Descargarlas e instalarlas</translation>
+    </message>
+    <message>
+      <source>Downloading {names}</source>
+      <translation>Descargando {names}</translation>
+    </message>
+    <message>
+      <source>Downloads the Python libraries that PaveTrace needs and QGIS lacks (about 130 MB) from PyPI into your QGIS profile. QGIS's own libraries are not changed. Nothing is downloaded unless you confirm.</source>
+      <translation>Descarga de PyPI a su perfil de QGIS las bibliotecas de Python que PaveTrace necesita y QGIS no trae (unos 130 MB). Las bibliotecas de QGIS no cambian. No se descarga nada sin su confirmación.</translation>
+    </message>
+    <message>
+      <source>Driven</source>
+      <translation>Recorrido</translation>
+    </message>
+    <message>
+      <source>Earlier segments</source>
+      <translation>Tramos anteriores</translation>
+    </message>
+    <message>
+      <source>Edit it in a spreadsheet, then give it to Plan maintenance.</source>
+      <translation>Edítela en una hoja de cálculo y úsela en Planificar la conservación.</translation>
+    </message>
+    <message>
+      <source>Evaluate a detector</source>
+      <translation>Evaluar un detector</translation>
+    </message>
+    <message>
+      <source>Excluded</source>
+      <translation>Excluido</translation>
+    </message>
+    <message>
+      <source>Export reviewed cracks as images</source>
+      <translation>Exportar las grietas revisadas como imágenes</translation>
+    </message>
+    <message>
+      <source>F-measure</source>
+      <translation>Medida F</translation>
+    </message>
+    <message>
+      <source>Fair</source>
+      <translation>Regular</translation>
+    </message>
+    <message>
+      <source>Field of view: {value:.0f} degrees</source>
+      <translation>Campo de visión: {value:.0f} grados</translation>
+    </message>
+    <message>
+      <source>Field that marks roads to leave unrated</source>
+      <translation>Campo que marca las vías que no se califican</translation>
+    </message>
+    <message>
+      <source>Finds cracks and potholes in a drive's video, places them on the map with its GPS track, and rates the road. The camera's clock and mounting are worked out from the footage unless you set them under Advanced. Save the cracks to a file if you mean to review them.</source>
+      <translation>Encuentra grietas y baches en el vídeo de un recorrido, los sitúa en el mapa con su traza GPS y califica la vía. El reloj y el montaje de la cámara se deducen de las imágenes, salvo que los indique en los parámetros avanzados. Guarde las grietas en un archivo si piensa revisarlas.</translation>
+    </message>
+    <message>
+      <source>Finished {name}</source>
+      <translation>Terminado: {name}</translation>
+    </message>
+    <message>
+      <source>Fits one of the two published methods to your own labelled images. Give the result as the model file of a survey. An image with no label counts as sound road.</source>
+      <translation>Ajusta uno de los dos métodos publicados a sus propias imágenes etiquetadas. Use el resultado como archivo de modelo de una inspección. Una imagen sin etiqueta cuenta como firme sano.</translation>
+    </message>
+    <message>
+      <source>Folder of images</source>
+      <translation>Carpeta de imágenes</translation>
+    </message>
+    <message>
+      <source>Folder of labelled images</source>
+      <translation>Carpeta de imágenes etiquetadas</translation>
+    </message>
+    <message>
+      <source>Folder of videos and tracks</source>
+      <translation>Carpeta de vídeos y trazas</translation>
+    </message>
+    <message>
+      <source>Folders inside it are searched too.</source>
+      <translation>También se busca en sus subcarpetas.</translation>
+    </message>
+    <message>
+      <source>For the photographs.</source>
+      <translation>Para las fotografías.</translation>
+    </message>
+    <message>
+      <source>For the reasons why road was not seen.</source>
+      <translation>Para los motivos por los que no se vio la vía.</translation>
+    </message>
+    <message>
+      <source>For the work programme.</source>
+      <translation>Para el programa de obras.</translation>
+    </message>
+    <message>
+      <source>Forward</source>
+      <translation>Hacia delante</translation>
+    </message>
+    <message>
+      <source>Frames are far apart on the road. Film at 30 frames a second, or drive slower.</source>
+      <translation>Los fotogramas quedan muy separados sobre la vía. Grabe a 30 fotogramas por segundo o conduzca más despacio.</translation>
+    </message>
+    <message>
+      <source>From (m)</source>
+      <translation>Desde (m)</translation>
+    </message>
+    <message>
+      <source>Funded</source>
+      <translation>Financ.</translation>
+    </message>
+    <message>
+      <source>Funded work costs {funded:,.0f}, out of {needed:,.0f} needed.</source>
+      <translation>Las obras financiadas cuestan {funded:,.0f}, de {needed:,.0f} necesarios.</translation>
+    </message>
+    <message>
+      <source>Funded: part of the best use of the budget.</source>
+      <translation>Financiada: forma parte del mejor uso del presupuesto.</translation>
+    </message>
+    <message>
+      <source>GPS track</source>
+      <translation>Traza GPS</translation>
+    </message>
+    <message>
+      <source>GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON or CSV. Leave blank for a GoPro with GPS.</source>
+      <translation>GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON o CSV. Déjelo en blanco para una GoPro con GPS.</translation>
+    </message>
+    <message>
+      <source>GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON, CSV, or a GoPro video.</source>
+      <translation>GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON, CSV o un vídeo de GoPro.</translation>
+    </message>
+    <message>
+      <source>Gain over worst first (%)</source>
+      <translation>Mejora frente a empezar por lo peor (%)</translation>
+    </message>
+    <message>
+      <source>Gives each segment a treatment and a cost, joins neighbours into jobs, and funds the jobs that add the most road life within the budget. The default prices are examples in US dollars: use Plugins &gt; PaveTrace &gt; Save the price table, and enter your own.</source>
+      <translation>Asigna a cada tramo un tratamiento y un coste, une los contiguos en obras y financia las que más vida añaden al firme dentro del presupuesto. Los precios predeterminados son ejemplos en dólares estadounidenses: use Complementos &gt; PaveTrace &gt; Guardar la tabla de precios e introduzca los suyos.</translation>
+    </message>
+    <message>
+      <source>Glare</source>
+      <translation>Deslumbramiento</translation>
+    </message>
+    <message>
+      <source>GoPro chapters and dashcam clips that follow on, in the same folder, are one drive.</source>
+      <translation>Los capítulos de GoPro y los clips consecutivos de una cámara de salpicadero, en la misma carpeta, son un solo recorrido.</translation>
+    </message>
+    <message>
+      <source>Good</source>
+      <translation>Bueno</translation>
+    </message>
+    <message>
+      <source>Good is a PCI above 70; poor is 55 or below. Scores are over the area really seen. A segment less than half seen is not rated.</source>
+      <translation>Bueno es un PCI superior a 70; malo, de 55 o menos. Las notas se calculan sobre la superficie realmente vista. Un tramo visto en menos de la mitad no se califica.</translation>
+    </message>
+    <message>
+      <source>High</source>
+      <translation>Alta</translation>
+    </message>
+    <message>
+      <source>Horizontal field of view (degrees)</source>
+      <translation>Campo de visión horizontal (grados)</translation>
+    </message>
+    <message>
+      <source>Images with at most one class. Rows are labels; columns are the most confident box.</source>
+      <translation>Imágenes con una clase como máximo. Las filas son las etiquetas; las columnas, el recuadro de mayor confianza.</translation>
+    </message>
+    <message>
+      <source>Images written: {count}</source>
+      <translation>Imágenes guardadas: {count}</translation>
+    </message>
+    <message>
+      <source>Import a GPS track</source>
+      <translation>Importar una traza GPS</translation>
+    </message>
+    <message>
+      <source>In the currency of the price table.</source>
+      <translation>En la moneda de la tabla de precios.</translation>
+    </message>
+    <message>
+      <source>Install libraries</source>
+      <translation>Instalar bibliotecas</translation>
+    </message>
+    <message>
+      <source>Is each class present in the image?</source>
+      <translation>¿Aparece cada clase en la imagen?</translation>
+    </message>
+    <message>
+      <source>Join the recording's other chapters</source>
+      <translation>Unir los demás capítulos de la grabación</translation>
+    </message>
+    <message>
+      <source>Kept {count} reviewed cracks from the earlier run.</source>
+      <translation>Se conservan {count} grietas revisadas de la ejecución anterior.</translation>
+    </message>
+    <message>
+      <source>Kilometres</source>
+      <translation>Kilómetros</translation>
+    </message>
+    <message>
+      <source>Kilometres by condition</source>
+      <translation>Kilómetros por estado</translation>
+    </message>
+    <message>
+      <source>Labels are white; the detector's boxes are coloured.</source>
+      <translation>Las etiquetas van en blanco; los recuadros del detector, en color.</translation>
+    </message>
+    <message>
+      <source>Labels of unknown classes are ignored: {names}</source>
+      <translation>Se ignoran las etiquetas de clases desconocidas: {names}</translation>
+    </message>
+    <message>
+      <source>Later segments</source>
+      <translation>Tramos posteriores</translation>
+    </message>
+    <message>
+      <source>Least confident first</source>
+      <translation>Primero las de menor confianza</translation>
+    </message>
+    <message>
+      <source>Leave blank to have it estimated.</source>
+      <translation>Déjelo en blanco para que se estime.</translation>
+    </message>
+    <message>
+      <source>Libraries installed</source>
+      <translation>Bibliotecas instaladas</translation>
+    </message>
+    <message>
+      <source>Line {line} of the treatments needs a name, a cost and years above zero, and a pci_min below its pci_max.</source>
+      <translation>La línea {line} de los tratamientos necesita un nombre, un coste y unos años mayores que cero, y un pci_min menor que su pci_max.</translation>
+    </message>
+    <message>
+      <source>Line {line}: "{text}" could be thousands or a decimal. Write it with no comma.</source>
+      <translation>Línea {line}: "{text}" podría indicar miles o decimales. Escríbalo sin coma.</translation>
+    </message>
+    <message>
+      <source>Line {line}: "{text}" is not a number. Write it like 12.5.</source>
+      <translation>Línea {line}: "{text}" no es un número. Escríbalo como 12.5.</translation>
+    </message>
+    <message>
+      <source>Load the survey's cracks, coverage and road condition layers first.</source>
+      <translation>Cargue antes las capas de grietas, cobertura y estado del firme de la inspección.</translation>
+    </message>
+    <message>
+      <source>Loads every timed position in a track file or a GoPro video as a point, exactly as logged. Times with no zone are taken as UTC.</source>
+      <translation>Carga como punto cada posición con hora de un archivo de traza o de un vídeo de GoPro, tal como se registró. Las horas sin zona se toman como UTC.</translation>
+    </message>
+    <message>
+      <source>Longitudinal crack</source>
+      <translation>Grieta longitudinal</translation>
+    </message>
+    <message>
+      <source>Low</source>
+      <translation>Baja</translation>
+    </message>
+    <message>
+      <source>Maintenance plan</source>
+      <translation>Plan de conservación</translation>
+    </message>
+    <message>
+      <source>Mean F-measure per image</source>
+      <translation>Medida F media por imagen</translation>
+    </message>
+    <message>
+      <source>Mean PCI</source>
+      <translation>PCI medio</translation>
+    </message>
+    <message>
+      <source>Mean recall in the confusion matrix</source>
+      <translation>Sensibilidad media en la matriz de confusión</translation>
+    </message>
+    <message>
+      <source>Medium</source>
+      <translation>Media</translation>
+    </message>
+    <message>
+      <source>Method</source>
+      <translation>Método</translation>
+    </message>
+    <message>
+      <source>Metre grid</source>
+      <translation>Cuadrícula métrica</translation>
+    </message>
+    <message>
+      <source>Missing: {names}. To download them, run this again and confirm (CONFIRM=true).</source>
+      <translation>Faltan: {names}. Para descargarlas, vuelva a ejecutar esto y confirme (CONFIRM=true).</translation>
+    </message>
+    <message>
+      <source>Model file</source>
+      <translation>Archivo de modelo</translation>
+    </message>
+    <message>
+      <source>Mounting</source>
+      <translation>Montaje</translation>
+    </message>
+    <message>
+      <source>Multiplies each segment's benefit. An empty value counts as the median.</source>
+      <translation>Multiplica el beneficio de cada tramo. Un valor vacío cuenta como la mediana.</translation>
+    </message>
+    <message>
+      <source>Names each road in the results.</source>
+      <translation>Da nombre a cada vía en los resultados.</translation>
+    </message>
+    <message>
+      <source>Needed, not funded</source>
+      <translation>Necesaria, sin financiar</translation>
+    </message>
+    <message>
+      <source>Neural network (most accurate)</source>
+      <translation>Red neuronal (la más precisa)</translation>
+    </message>
+    <message>
+      <source>No Dask scheduler answers at {address}. Check that it is running.</source>
+      <translation>Ningún planificador de Dask responde en {address}. Compruebe que está en marcha.</translation>
+    </message>
+    <message>
+      <source>No GPS</source>
+      <translation>Sin GPS</translation>
+    </message>
+    <message>
+      <source>No clip could be surveyed. {name}: {reason}</source>
+      <translation>No se pudo inspeccionar ningún clip. {name}: {reason}</translation>
+    </message>
+    <message>
+      <source>No crack</source>
+      <translation>Sin grieta</translation>
+    </message>
+    <message>
+      <source>No crack to show. Run a survey, or load its cracks layer.</source>
+      <translation>No hay grietas que mostrar. Haga una inspección o cargue su capa de grietas.</translation>
+    </message>
+    <message>
+      <source>No frame of {name} could be read while the track has a position. Check that both files are whole and from the same drive.</source>
+      <translation>No se pudo leer ningún fotograma de {name} mientras la traza tiene posición. Compruebe que ambos archivos están completos y son del mismo recorrido.</translation>
+    </message>
+    <message>
+      <source>No labels were found. Use boxes.csv, Pascal VOC or YOLO files, or one folder per class, with these class names: {classes}.</source>
+      <translation>No se encontraron etiquetas. Use boxes.csv, archivos Pascal VOC o YOLO, o una carpeta por clase, con estos nombres de clase: {classes}.</translation>
+    </message>
+    <message>
+      <source>No photograph</source>
+      <translation>Sin fotografía</translation>
+    </message>
+    <message>
+      <source>No reviewed crack has a readable video. Confirm or reject some first.</source>
+      <translation>Ninguna grieta revisada tiene un vídeo legible. Confirme o rechace algunas primero.</translation>
+    </message>
+    <message>
+      <source>No road could be judged. The coverage layer gives the reasons.</source>
+      <translation>No se pudo valorar ninguna vía. La capa de cobertura indica los motivos.</translation>
+    </message>
+    <message>
+      <source>No surveyed road is there. Click on the coverage line.</source>
+      <translation>Ahí no hay vía inspeccionada. Pulse sobre la línea de cobertura.</translation>
+    </message>
+    <message>
+      <source>No track in the folder fits this video. Add the drive's GPS track.</source>
+      <translation>Ninguna traza de la carpeta encaja con este vídeo. Añada la traza GPS del recorrido.</translation>
+    </message>
+    <message>
+      <source>No treatment applies at PCI {pci:.0f}.</source>
+      <translation>No corresponde ningún tratamiento con PCI {pci:.0f}.</translation>
+    </message>
+    <message>
+      <source>No work</source>
+      <translation>Sin obra</translation>
+    </message>
+    <message>
+      <source>None of the images could be read. Check that they were copied whole.</source>
+      <translation>No se pudo leer ninguna imagen. Compruebe que se copiaron completas.</translation>
+    </message>
+    <message>
+      <source>North is up</source>
+      <translation>Norte arriba</translation>
+    </message>
+    <message>
+      <source>Not filmed</source>
+      <translation>Sin grabar</translation>
+    </message>
+    <message>
+      <source>Not funded: it costs more than the whole budget.</source>
+      <translation>Sin financiar: cuesta más que todo el presupuesto.</translation>
+    </message>
+    <message>
+      <source>Not funded: other jobs give more for the money.</source>
+      <translation>Sin financiar: otras obras rinden más por el mismo dinero.</translation>
+    </message>
+    <message>
+      <source>Not rated, so no work is planned.</source>
+      <translation>Sin calificar, por lo que no se prevé ninguna obra.</translation>
+    </message>
+    <message>
+      <source>Not seen in the earlier survey</source>
+      <translation>No visto en la inspección anterior</translation>
+    </message>
+    <message>
+      <source>Not seen in the later survey</source>
+      <translation>No visto en la inspección posterior</translation>
+    </message>
+    <message>
+      <source>Not seen well</source>
+      <translation>Mal visto</translation>
+    </message>
+    <message>
+      <source>Not surveyed</source>
+      <translation>Sin inspeccionar</translation>
+    </message>
+    <message>
+      <source>Not used as a track: {reason}</source>
+      <translation>No se usa como traza: {reason}</translation>
+    </message>
+    <message>
+      <source>Off gives LBP one histogram of the whole image, which is less accurate.</source>
+      <translation>Si se desactiva, LBP usa un solo histograma de toda la imagen, que es menos preciso.</translation>
+    </message>
+    <message>
+      <source>On some drives the clock or camera was assumed, so places and sizes are less sure.</source>
+      <translation>En algunos recorridos se supuso el reloj o la cámara, por lo que las posiciones y los tamaños son menos seguros.</translation>
+    </message>
+    <message>
+      <source>One of the surveys has no segments. Give two segment layers.</source>
+      <translation>Una de las inspecciones no tiene tramos. Indique dos capas de tramos.</translation>
+    </message>
+    <message>
+      <source>One point per defect.</source>
+      <translation>Un punto por cada defecto.</translation>
+    </message>
+    <message>
+      <source>One row per box found.</source>
+      <translation>Una fila por recuadro hallado.</translation>
+    </message>
+    <message>
+      <source>One row per job, with the reason for it.</source>
+      <translation>Una fila por obra, con su justificación.</translation>
+    </message>
+    <message>
+      <source>One video start cannot fit several recordings. Leave it blank.</source>
+      <translation>Un único inicio de vídeo no puede servir para varias grabaciones. Déjelo en blanco.</translation>
+    </message>
+    <message>
+      <source>Only {width:.1f} m of the lane is in view. Use a wider lens, or mount the camera higher.</source>
+      <translation>Solo se ven {width:.1f} m del carril. Use un objetivo más angular o monte la cámara más alta.</translation>
+    </message>
+    <message>
+      <source>Order</source>
+      <translation>Orden</translation>
+    </message>
+    <message>
+      <source>PCI {pci:.0f} calls for {treatment}, adding {years:g} years.</source>
+      <translation>Un PCI de {pci:.0f} pide {treatment}, que añade {years:g} años.</translation>
+    </message>
+    <message>
+      <source>PCI {pci:.0f}; defects: {count}</source>
+      <translation>PCI {pci:.0f}; defectos: {count}</translation>
+    </message>
+    <message>
+      <source>Page</source>
+      <translation>Página</translation>
+    </message>
+    <message>
+      <source>PaveTrace has all the libraries that it needs.</source>
+      <translation>PaveTrace tiene todas las bibliotecas que necesita.</translation>
+    </message>
+    <message>
+      <source>PaveTrace needs these Python libraries: {names}. Choose Plugins &gt; PaveTrace &gt; Install libraries, or run pavetrace:installlibraries.</source>
+      <translation>PaveTrace necesita estas bibliotecas de Python: {names}. Elija Complementos &gt; PaveTrace &gt; Instalar bibliotecas, o ejecute pavetrace:installlibraries.</translation>
+    </message>
+    <message>
+      <source>PaveTrace review</source>
+      <translation>Revisión de PaveTrace</translation>
+    </message>
+    <message>
+      <source>Percent</source>
+      <translation>Porcentaje</translation>
+    </message>
+    <message>
+      <source>Plain arrays; opening one runs no code.</source>
+      <translation>Solo contiene matrices; abrirlo no ejecuta código.</translation>
+    </message>
+    <message>
+      <source>Plan maintenance</source>
+      <translation>Planificar la conservación</translation>
+    </message>
+    <message>
+      <source>Poor</source>
+      <translation>Malo</translation>
+    </message>
+    <message>
+      <source>Pothole</source>
+      <translation>Bache</translation>
+    </message>
+    <message>
+      <source>Precision</source>
+      <translation>Precisión</translation>
+    </message>
+    <message>
+      <source>Printed on the first page.</source>
+      <translation>Se imprime en la primera página.</translation>
+    </message>
+    <message>
+      <source>QGIS's Python was not found. Install the libraries with its pip yourself.</source>
+      <translation>No se encontró el Python de QGIS. Instale usted las bibliotecas con su pip.</translation>
+    </message>
+    <message>
+      <source>Rank</source>
+      <translation>Orden</translation>
+    </message>
+    <message>
+      <source>Ranked jobs</source>
+      <translation>Obras por prioridad</translation>
+    </message>
+    <message>
+      <source>Rate and plan</source>
+      <translation>Calificar y planificar</translation>
+    </message>
+    <message>
+      <source>Rate roads</source>
+      <translation>Calificar vías</translation>
+    </message>
+    <message>
+      <source>Rates roads from the cracks and coverage of one or many drives, without the video. Rejected cracks are left out, and a crack seen on several passes counts once. The PCI is an estimate from cracks and potholes alone, for asphalt.</source>
+      <translation>Califica las vías a partir de las grietas y la cobertura de uno o varios recorridos, sin el vídeo. Se omiten las grietas rechazadas, y una grieta vista en varias pasadas cuenta una vez. El PCI es una estimación basada solo en grietas y baches, para firmes asfálticos.</translation>
+    </message>
+    <message>
+      <source>Rear</source>
+      <translation>Hacia atrás</translation>
+    </message>
+    <message>
+      <source>Reason</source>
+      <translation>Motivo</translation>
+    </message>
+    <message>
+      <source>Recall</source>
+      <translation>Sensibilidad</translation>
+    </message>
+    <message>
+      <source>Region/wavelet hierarchy</source>
+      <translation>Jerarquía de regiones y ondículas</translation>
+    </message>
+    <message>
+      <source>Reject</source>
+      <translation>Rechazar</translation>
+    </message>
+    <message>
+      <source>Rejected</source>
+      <translation>Rechazada</translation>
+    </message>
+    <message>
+      <source>Rejected or not counted</source>
+      <translation>Rechazada o no contada</translation>
+    </message>
+    <message>
+      <source>Repair</source>
+      <translation>Reparación</translation>
+    </message>
+    <message>
+      <source>Report</source>
+      <translation>Informe</translation>
+    </message>
+    <message>
+      <source>Review cracks</source>
+      <translation>Revisar grietas</translation>
+    </message>
+    <message>
+      <source>Road</source>
+      <translation>Vía</translation>
+    </message>
+    <message>
+      <source>Road condition</source>
+      <translation>Estado del firme</translation>
+    </message>
+    <message>
+      <source>Road condition report</source>
+      <translation>Informe del estado del firme</translation>
+    </message>
+    <message>
+      <source>Road name or id field</source>
+      <translation>Campo con el nombre o el código de la vía</translation>
+    </message>
+    <message>
+      <source>Road rated: {length:.2f} km</source>
+      <translation>Vía calificada: {length:.2f} km</translation>
+    </message>
+    <message>
+      <source>Road width field (m)</source>
+      <translation>Campo con la anchura de la vía (m)</translation>
+    </message>
+    <message>
+      <source>Roads</source>
+      <translation>Vías</translation>
+    </message>
+    <message>
+      <source>Roads are cut at this length.</source>
+      <translation>Las vías se cortan a esta longitud.</translation>
+    </message>
+    <message>
+      <source>Runs a detector on a folder of still images and lists the boxes that it finds, in pixels. It needs no GPS and no camera settings.</source>
+      <translation>Aplica un detector a una carpeta de imágenes y enumera los recuadros que encuentra, en píxeles. No necesita GPS ni ajustes de cámara.</translation>
+    </message>
+    <message>
+      <source>Save edits</source>
+      <translation>Guardar cambios</translation>
+    </message>
+    <message>
+      <source>Save the price table</source>
+      <translation>Guardar la tabla de precios</translation>
+    </message>
+    <message>
+      <source>Score</source>
+      <translation>Resultado</translation>
+    </message>
+    <message>
+      <source>Scores a detector on labelled images: precision, recall, accuracy and F-measure per class, box F1, a confusion matrix and the worst mistakes. It warns if the model was trained on the same images.</source>
+      <translation>Puntúa un detector con imágenes etiquetadas: precisión, sensibilidad, exactitud y medida F por clase, F1 de recuadros, matriz de confusión y peores errores. Avisa si el modelo se entrenó con las mismas imágenes.</translation>
+    </message>
+    <message>
+      <source>Seen in neither</source>
+      <translation>No visto en ninguna</translation>
+    </message>
+    <message>
+      <source>Seen well</source>
+      <translation>Bien visto</translation>
+    </message>
+    <message>
+      <source>Segment length (m)</source>
+      <translation>Longitud del tramo (m)</translation>
+    </message>
+    <message>
+      <source>Segments with counts, PCI and condition.</source>
+      <translation>Tramos con recuentos, PCI y estado.</translation>
+    </message>
+    <message>
+      <source>Set-up check: {name}</source>
+      <translation>Comprobación del montaje: {name}</translation>
+    </message>
+    <message>
+      <source>Severity unknown</source>
+      <translation>Severidad desconocida</translation>
+    </message>
+    <message>
+      <source>Shows which segments got worse, got better or stayed within 5 PCI points, with the rate per year, and marks road that either survey did not see.</source>
+      <translation>Muestra qué tramos empeoraron, mejoraron o variaron menos de 5 puntos de PCI, con el ritmo anual, y marca las vías que alguna de las inspecciones no vio.</translation>
+    </message>
+    <message>
+      <source>Shows, before a long survey, how the clock and the camera would be set: frames with a metre grid, the video's speed over the GPS speed, the filmed part of the track, and advice on the mounting.</source>
+      <translation>Muestra, antes de una inspección larga, cómo quedarían el reloj y la cámara: fotogramas con una cuadrícula métrica, la velocidad del vídeo sobre la del GPS, la parte grabada de la traza y consejos de montaje.</translation>
+    </message>
+    <message>
+      <source>Snapshots folder</source>
+      <translation>Carpeta de fotografías</translation>
+    </message>
+    <message>
+      <source>Some Python libraries are missing.</source>
+      <translation>Faltan algunas bibliotecas de Python.</translation>
+    </message>
+    <message>
+      <source>Speed</source>
+      <translation>Velocidad</translation>
+    </message>
+    <message>
+      <source>Spreadsheet</source>
+      <translation>Hoja de cálculo</translation>
+    </message>
+    <message>
+      <source>Survey</source>
+      <translation>Inspección</translation>
+    </message>
+    <message>
+      <source>Survey a drive</source>
+      <translation>Inspeccionar un recorrido</translation>
+    </message>
+    <message>
+      <source>Survey a folder of drives</source>
+      <translation>Inspeccionar una carpeta de recorridos</translation>
+    </message>
+    <message>
+      <source>Surveyed {dates}. Mean estimated PCI: {pci:.0f} out of 100.</source>
+      <translation>Inspeccionado el {dates}. PCI medio estimado: {pci:.0f} sobre 100.</translation>
+    </message>
+    <message>
+      <source>Surveys every video in a folder and below it, pairs each with its GPS track, and writes one set of layers. Each finished clip is kept in the snapshots folder, so a stopped run resumes and a rerun does only new clips. A bad clip is reported and the rest go on.</source>
+      <translation>Inspecciona todos los vídeos de una carpeta y sus subcarpetas, empareja cada uno con su traza GPS y escribe un único juego de capas. Cada clip terminado se conserva en la carpeta de fotografías, de modo que una ejecución detenida se reanuda y otra posterior solo procesa los clips nuevos. Si un clip falla, se avisa y se sigue con los demás.</translation>
+    </message>
+    <message>
+      <source>Table of boxes</source>
+      <translation>Tabla de recuadros</translation>
+    </message>
+    <message>
+      <source>Table of treatments and prices</source>
+      <translation>Tabla de tratamientos y precios</translation>
+    </message>
+    <message>
+      <source>That folder already has a boxes.csv. Choose a new folder.</source>
+      <translation>Esa carpeta ya tiene un boxes.csv. Elija una carpeta nueva.</translation>
+    </message>
+    <message>
+      <source>That is too far away to place. Scrub until it is near the car.</source>
+      <translation>Está demasiado lejos para situarlo. Mueva el vídeo hasta que quede cerca del coche.</translation>
+    </message>
+    <message>
+      <source>That makes over {limit:,} segments. Select fewer roads, or use longer segments.</source>
+      <translation>Así salen más de {limit:,} tramos. Seleccione menos vías o use tramos más largos.</translation>
+    </message>
+    <message>
+      <source>The CRS of the layer {layer} is missing or wrong. Set it in the layer's properties.</source>
+      <translation>El SRC de la capa {layer} falta o es incorrecto. Indíquelo en las propiedades de la capa.</translation>
+    </message>
+    <message>
+      <source>The FIT file is damaged. Export the track again.</source>
+      <translation>El archivo FIT está dañado. Exporte la traza de nuevo.</translation>
+    </message>
+    <message>
+      <source>The NMEA log has no date (GGA only). Set the logger to write RMC sentences.</source>
+      <translation>El registro NMEA no tiene fecha (solo GGA). Configure el registrador para que escriba sentencias RMC.</translation>
+    </message>
+    <message>
+      <source>The PCI is an estimate from cracks and potholes alone, using the ASTM D6433 curves for asphalt. Rutting, ravelling and other faults are not seen, so a full survey may rate lower. A defect whose severity cannot be seen is rated as medium.</source>
+      <translation>El PCI es una estimación basada solo en grietas y baches, con las curvas de ASTM D6433 para asfalto. No se ven roderas, pérdida de áridos ni otros daños, así que una inspección completa puede dar una nota menor. Un defecto cuya severidad no se aprecia se califica como de severidad media.</translation>
+    </message>
+    <message>
+      <source>The YOLO data.yaml is not valid YAML. Correct it.</source>
+      <translation>El data.yaml de YOLO no es YAML válido. Corríjalo.</translation>
+    </message>
+    <message>
+      <source>The analysed road, with what was found outlined.</source>
+      <translation>La calzada analizada, con lo hallado enmarcado.</translation>
+    </message>
+    <message>
+      <source>The bonnet hides the nearest road. Mount the camera higher, or outside.</source>
+      <translation>El capó tapa la calzada más cercana. Monte la cámara más alta o en el exterior.</translation>
+    </message>
+    <message>
+      <source>The budget and the weights must be numbers, zero or more.</source>
+      <translation>El presupuesto y los pesos deben ser números iguales o mayores que cero.</translation>
+    </message>
+    <message>
+      <source>The camera is low. Mount it at least 1.2 m above the road.</source>
+      <translation>La cámara está baja. Móntela al menos a 1,2 m de la calzada.</translation>
+    </message>
+    <message>
+      <source>The camera is nearly level. Tilt it down by 15 to 30 degrees.</source>
+      <translation>La cámara está casi horizontal. Inclínela entre 15 y 30 grados hacia abajo.</translation>
+    </message>
+    <message>
+      <source>The camera leans sideways. Level it.</source>
+      <translation>La cámara está ladeada. Nivélela.</translation>
+    </message>
+    <message>
+      <source>The camera points steeply down. Raise it to about 25 degrees.</source>
+      <translation>La cámara apunta muy abajo. Súbala hasta unos 25 grados.</translation>
+    </message>
+    <message>
+      <source>The camera points to one side. Aim it along the road.</source>
+      <translation>La cámara apunta a un lado. Oriéntela a lo largo de la vía.</translation>
+    </message>
+    <message>
+      <source>The camera's original MP4, MOV, AVI, MKV or TS file.</source>
+      <translation>El archivo MP4, MOV, AVI, MKV o TS original de la cámara.</translation>
+    </message>
+    <message>
+      <source>The cluster has no workers. Start some and run again to resume.</source>
+      <translation>El clúster no tiene nodos de trabajo. Inicie alguno y vuelva a ejecutar para reanudar.</translation>
+    </message>
+    <message>
+      <source>The costs use example prices in US dollars. Give your own table.</source>
+      <translation>Los costes usan precios de ejemplo en dólares estadounidenses. Indique su propia tabla.</translation>
+    </message>
+    <message>
+      <source>The coverage has no lines. Give the coverage layer of a survey.</source>
+      <translation>La cobertura no tiene líneas. Indique la capa de cobertura de una inspección.</translation>
+    </message>
+    <message>
+      <source>The coverage of the same drives.</source>
+      <translation>La cobertura de los mismos recorridos.</translation>
+    </message>
+    <message>
+      <source>The cracks layer is read-only. Save a copy of it as a GeoPackage.</source>
+      <translation>La capa de grietas es de solo lectura. Guarde una copia como GeoPackage.</translation>
+    </message>
+    <message>
+      <source>The cracks merged across passes, with road, chainage, side and direction.</source>
+      <translation>Las grietas unidas entre pasadas, con vía, distancia al origen, lado y sentido.</translation>
+    </message>
+    <message>
+      <source>The cracks of each drive.</source>
+      <translation>Las grietas de cada recorrido.</translation>
+    </message>
+    <message>
+      <source>The cracks output holds reviewed cracks from another video. Choose a new output file.</source>
+      <translation>La salida de grietas contiene grietas revisadas de otro vídeo. Elija un archivo de salida nuevo.</translation>
+    </message>
+    <message>
+      <source>The date {date} is ambiguous: the day or the month could come first. Write dates as year-month-day, such as 2026-03-04.</source>
+      <translation>La fecha {date} es ambigua: podría ir primero el día o el mes. Escriba las fechas como año-mes-día, por ejemplo 2026-03-04.</translation>
+    </message>
+    <message>
+      <source>The drive does not follow any of the roads. Check the roads layer's CRS.</source>
+      <translation>El recorrido no sigue ninguna de las vías. Compruebe el SRC de la capa de vías.</translation>
+    </message>
+    <message>
+      <source>The earlier survey is dated after the later one. Swap the two layers.</source>
+      <translation>La inspección anterior tiene fecha más reciente que la posterior. Intercambie las dos capas.</translation>
+    </message>
+    <message>
+      <source>The field {field} must hold plain numbers ({detail}).</source>
+      <translation>El campo {field} debe contener solo números ({detail}).</translation>
+    </message>
+    <message>
+      <source>The file has no positions. Record the drive with GPS switched on.</source>
+      <translation>El archivo no tiene posiciones. Grabe el recorrido con el GPS activado.</translation>
+    </message>
+    <message>
+      <source>The file is damaged or truncated XML ({detail}). Export the track again.</source>
+      <translation>El archivo es un XML dañado o truncado ({detail}). Exporte la traza de nuevo.</translation>
+    </message>
+    <message>
+      <source>The file is gone.</source>
+      <translation>El archivo ha desaparecido.</translation>
+    </message>
+    <message>
+      <source>The filmed part of the track</source>
+      <translation>La parte grabada de la traza</translation>
+    </message>
+    <message>
+      <source>The folder has over {limit:,} images. Split it.</source>
+      <translation>La carpeta tiene más de {limit:,} imágenes. Divídala.</translation>
+    </message>
+    <message>
+      <source>The later segments with their change.</source>
+      <translation>Los tramos posteriores con su cambio.</translation>
+    </message>
+    <message>
+      <source>The layer {layer} has a value of the wrong type ({detail}). Correct it.</source>
+      <translation>La capa {layer} tiene un valor de tipo incorrecto ({detail}). Corríjalo.</translation>
+    </message>
+    <message>
+      <source>The layer {layer} lacks the fields {names}. Check that it is the right layer.</source>
+      <translation>A la capa {layer} le faltan los campos {names}. Compruebe que es la capa correcta.</translation>
+    </message>
+    <message>
+      <source>The libraries could not be installed, and nothing was changed. Check the internet connection and that QGIS's Python has pip. It said: {detail}</source>
+      <translation>No se pudieron instalar las bibliotecas y no se cambió nada. Compruebe la conexión a internet y que el Python de QGIS tiene pip. Su mensaje fue: {detail}</translation>
+    </message>
+    <message>
+      <source>The model is not a PaveTrace network. Leave the model blank to use ours.</source>
+      <translation>El modelo no es una red de PaveTrace. Deje el modelo en blanco para usar el incluido.</translation>
+    </message>
+    <message>
+      <source>The model was trained on {count} of these {total} images, so these scores flatter it. Evaluate on images from other roads.</source>
+      <translation>El modelo se entrenó con {count} de estas {total} imágenes, así que estos resultados lo favorecen. Evalúelo con imágenes de otras vías.</translation>
+    </message>
+    <message>
+      <source>The mounting looks good.</source>
+      <translation>El montaje parece correcto.</translation>
+    </message>
+    <message>
+      <source>The others are published methods, for comparison.</source>
+      <translation>Los demás son métodos publicados, para comparar.</translation>
+    </message>
+    <message>
+      <source>The path driven, and where the road was really seen.</source>
+      <translation>El camino recorrido y dónde se vio realmente la calzada.</translation>
+    </message>
+    <message>
+      <source>The ratings are updated. Save edits to keep them.</source>
+      <translation>Las calificaciones están actualizadas. Guarde los cambios para conservarlas.</translation>
+    </message>
+    <message>
+      <source>The recording is over {limit} hours long. Split it.</source>
+      <translation>La grabación dura más de {limit} horas. Divídala.</translation>
+    </message>
+    <message>
+      <source>The report's tables in full.</source>
+      <translation>Las tablas completas del informe.</translation>
+    </message>
+    <message>
+      <source>The road at {time:.1f} s of the video.</source>
+      <translation>La vía en el segundo {time:.1f} del vídeo.</translation>
+    </message>
+    <message>
+      <source>The road condition layer is read-only. Run Rate roads instead.</source>
+      <translation>La capa de estado del firme es de solo lectura. Ejecute Calificar vías.</translation>
+    </message>
+    <message>
+      <source>The road condition layer of the earlier survey.</source>
+      <translation>La capa de estado del firme de la inspección anterior.</translation>
+    </message>
+    <message>
+      <source>The road condition layer of the later survey.</source>
+      <translation>La capa de estado del firme de la inspección posterior.</translation>
+    </message>
+    <message>
+      <source>The road is often dark, blurred or hidden. Drive by daylight, with clean glass, well behind other traffic.</source>
+      <translation>La calzada sale a menudo oscura, borrosa o tapada. Conduzca de día, con el cristal limpio y lejos del vehículo de delante.</translation>
+    </message>
+    <message>
+      <source>The roads or the coverage have changed since this rating. Run Rate roads instead.</source>
+      <translation>Las vías o la cobertura han cambiado desde esta calificación. Ejecute Calificar vías.</translation>
+    </message>
+    <message>
+      <source>The segments of a survey or a rating.</source>
+      <translation>Los tramos de una inspección o de una calificación.</translation>
+    </message>
+    <message>
+      <source>The segments with treatment, cost, priority and funding.</source>
+      <translation>Los tramos con tratamiento, coste, prioridad y financiación.</translation>
+    </message>
+    <message>
+      <source>The squares are one metre. The lines should run along the road, and a lane should be about 3.5 squares wide. The yellow outline is the area analysed.</source>
+      <translation>Los cuadros miden un metro. Las líneas deben seguir la vía y un carril debe ocupar unos 3,5 cuadros. El contorno amarillo es la zona analizada.</translation>
+    </message>
+    <message>
+      <source>The time of the first frame, such as 2026-03-04T15:06:07Z; UTC unless a zone is given. Leave this and the offset blank to have it estimated.</source>
+      <translation>La hora del primer fotograma, como 2026-03-04T15:06:07Z; UTC si no se indica zona. Deje esto y el desfase en blanco para que se estime.</translation>
+    </message>
+    <message>
+      <source>The track covers only {share:.0%} of the video; the rest is left out.</source>
+      <translation>La traza solo cubre el {share:.0%} del vídeo; el resto se omite.</translation>
+    </message>
+    <message>
+      <source>The track does not move. Check that it is the drive's track.</source>
+      <translation>La traza no se mueve. Compruebe que es la del recorrido.</translation>
+    </message>
+    <message>
+      <source>The track has fewer than two GPS fixes. Record the drive again.</source>
+      <translation>La traza tiene menos de dos posiciones GPS. Grabe el recorrido de nuevo.</translation>
+    </message>
+    <message>
+      <source>The track has no timestamps. Use the recorded track, not a planned route.</source>
+      <translation>La traza no tiene marcas de tiempo. Use la traza grabada, no una ruta planificada.</translation>
+    </message>
+    <message>
+      <source>The track is over {limit} MB. Export one day at a time.</source>
+      <translation>La traza ocupa más de {limit} MB. Exporte los días de uno en uno.</translation>
+    </message>
+    <message>
+      <source>The track's positions are not latitude and longitude in decimal degrees. Export it in WGS 84, or as GPX.</source>
+      <translation>Las posiciones de la traza no son latitud y longitud en grados decimales. Expórtela en WGS 84 o como GPX.</translation>
+    </message>
+    <message>
+      <source>The track's timestamps do not advance. Export it again from the logger.</source>
+      <translation>Las marcas de tiempo de la traza no avanzan. Expórtela de nuevo desde el registrador.</translation>
+    </message>
+    <message>
+      <source>The treatments table needs the columns {columns}, and at least one row. Start from a copy of {path}.</source>
+      <translation>La tabla de tratamientos necesita las columnas {columns} y al menos una fila. Parta de una copia de {path}.</translation>
+    </message>
+    <message>
+      <source>The video ({video_start} to {video_end}) and the track ({track_start} to {track_end}) do not overlap, or the track has a gap there. Check that both are from the same drive. If the camera's clock was wrong, set the video start (VIDEO_START) to the true time of the first frame.</source>
+      <translation>El vídeo (de {video_start} a {video_end}) y la traza (de {track_start} a {track_end}) no coinciden en el tiempo, o la traza tiene ahí un hueco. Compruebe que son del mismo recorrido. Si el reloj de la cámara estaba mal, indique como inicio del vídeo (VIDEO_START) la hora real del primer fotograma.</translation>
+    </message>
+    <message>
+      <source>The video and the track are swapped. Give each in its own field.</source>
+      <translation>El vídeo y la traza están intercambiados. Ponga cada uno en su campo.</translation>
+    </message>
+    <message>
+      <source>The video has no date to add the time offset to. Set the video start (VIDEO_START).</source>
+      <translation>El vídeo no tiene fecha a la que sumar el desfase. Indique el inicio del vídeo (VIDEO_START).</translation>
+    </message>
+    <message>
+      <source>The video holds no GPS fix. Give a track from a phone or a logger as well.</source>
+      <translation>El vídeo no contiene ninguna posición GPS. Indique además una traza de un teléfono o un registrador.</translation>
+    </message>
+    <message>
+      <source>The video is dated {dated}, but the track is from another day, so they do not overlap. Choose that day's track. If the camera's date was wrong, set the video start (VIDEO_START) to {start}, where the motion fits this track.</source>
+      <translation>El vídeo tiene fecha {dated}, pero la traza es de otro día, así que no coinciden. Elija la traza de ese día. Si la fecha de la cámara estaba mal, indique como inicio del vídeo (VIDEO_START) {start}, donde el movimiento encaja con esta traza.</translation>
+    </message>
+    <message>
+      <source>The video is time-lapse or slow motion. Record in the normal video mode.</source>
+      <translation>El vídeo es a cámara rápida o lenta. Grabe en el modo de vídeo normal.</translation>
+    </message>
+    <message>
+      <source>The video is upright. Turn the phone on its side.</source>
+      <translation>El vídeo es vertical. Ponga el teléfono en horizontal.</translation>
+    </message>
+    <message>
+      <source>The video {path} is not there. Put it back, or beside the cracks layer.</source>
+      <translation>No se encuentra el vídeo {path}. Devuélvalo a su sitio o póngalo junto a la capa de grietas.</translation>
+    </message>
+    <message>
+      <source>The video's own date is missing or does not fit the track, and its motion does not show where in the track it begins. Check that both are from the same drive, then set the video start (VIDEO_START) to the time of the first frame. The track runs from {start} to {end}.</source>
+      <translation>La fecha del vídeo falta o no encaja con la traza, y su movimiento no indica en qué punto de la traza empieza. Compruebe que son del mismo recorrido e indique como inicio del vídeo (VIDEO_START) la hora del primer fotograma. La traza va de {start} a {end}.</translation>
+    </message>
+    <message>
+      <source>The video's own date is {error:+.1f} s from that start.</source>
+      <translation>La fecha del propio vídeo difiere {error:+.1f} s de ese inicio.</translation>
+    </message>
+    <message>
+      <source>There are no JPEG, PNG, WebP, BMP or TIFF images in {folder}.</source>
+      <translation>No hay imágenes JPEG, PNG, WebP, BMP ni TIFF en {folder}.</translation>
+    </message>
+    <message>
+      <source>There are no segments to report on. Give a road condition layer.</source>
+      <translation>No hay tramos de los que informar. Indique una capa de estado del firme.</translation>
+    </message>
+    <message>
+      <source>There are too few examples. Give at least {count} images with a class of crack and {count} without it; a hundred of each is better.</source>
+      <translation>Hay muy pocos ejemplos. Aporte al menos {count} imágenes con una clase de grieta y {count} sin ella; es mejor un centenar de cada.</translation>
+    </message>
+    <message>
+      <source>These are the first {shown} of {total}; the spreadsheet has all.</source>
+      <translation>Se muestran {shown} de {total}; la hoja de cálculo lo contiene todo.</translation>
+    </message>
+    <message>
+      <source>These clips are one recording: {names}</source>
+      <translation>Estos clips son una sola grabación: {names}</translation>
+    </message>
+    <message>
+      <source>Thin cracks will not show: a pixel covers {size:.0f} mm at best. Film at 1080p or more, tilted down.</source>
+      <translation>Las grietas finas no se verán: un píxel abarca como mínimo {size:.0f} mm. Grabe a 1080p o más, con la cámara inclinada hacia abajo.</translation>
+    </message>
+    <message>
+      <source>This is not a GPS track that PaveTrace can read. Use GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON, or a table with time, latitude and longitude columns.</source>
+      <translation>Esto no es una traza GPS que PaveTrace pueda leer. Use GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON o una tabla con columnas de hora, latitud y longitud.</translation>
+    </message>
+    <message>
+      <source>This layer does not say how it was rated. Run Rate roads instead.</source>
+      <translation>Esta capa no indica cómo se calificó. Ejecute Calificar vías.</translation>
+    </message>
+    <message>
+      <source>Time offset (s)</source>
+      <translation>Desfase (s)</translation>
+    </message>
+    <message>
+      <source>Title</source>
+      <translation>Título</translation>
+    </message>
+    <message>
+      <source>To (m)</source>
+      <translation>Hasta (m)</translation>
+    </message>
+    <message>
+      <source>Too dark</source>
+      <translation>Demasiado oscuro</translation>
+    </message>
+    <message>
+      <source>Track</source>
+      <translation>Traza</translation>
+    </message>
+    <message>
+      <source>Traffic or importance field</source>
+      <translation>Campo de tráfico o importancia</translation>
+    </message>
+    <message>
+      <source>Train a detector</source>
+      <translation>Entrenar un detector</translation>
+    </message>
+    <message>
+      <source>Train on at most {limit:,} images.</source>
+      <translation>Entrene con {limit:,} imágenes como máximo.</translation>
+    </message>
+    <message>
+      <source>Transverse crack</source>
+      <translation>Grieta transversal</translation>
+    </message>
+    <message>
+      <source>Treatment</source>
+      <translation>Tratamiento</translation>
+    </message>
+    <message>
+      <source>Trivial answer</source>
+      <translation>Respuesta trivial</translation>
+    </message>
+    <message>
+      <source>True or 1 for concrete, setts or gravel: the rating is for asphalt.</source>
+      <translation>Verdadero o 1 para hormigón, adoquín o grava: la calificación es para asfalto.</translation>
+    </message>
+    <message>
+      <source>Undo</source>
+      <translation>Deshacer</translation>
+    </message>
+    <message>
+      <source>Unreviewed</source>
+      <translation>Sin revisar</translation>
+    </message>
+    <message>
+      <source>Update ratings</source>
+      <translation>Actualizar calificaciones</translation>
+    </message>
+    <message>
+      <source>Use nine sub-blocks</source>
+      <translation>Usar nueve subbloques</translation>
+    </message>
+    <message>
+      <source>Used for costs. Without it, a road is 3.5 m wide for each direction surveyed.</source>
+      <translation>Se usa para los costes. Sin él, una vía mide 3,5 m por cada sentido inspeccionado.</translation>
+    </message>
+    <message>
+      <source>Video</source>
+      <translation>Vídeo</translation>
+    </message>
+    <message>
+      <source>Video start</source>
+      <translation>Inicio del vídeo</translation>
+    </message>
+    <message>
+      <source>Video start, as used</source>
+      <translation>Inicio del vídeo utilizado</translation>
+    </message>
+    <message>
+      <source>Video start: {time}</source>
+      <translation>Inicio del vídeo: {time}</translation>
+    </message>
+    <message>
+      <source>View blocked</source>
+      <translation>Vista tapada</translation>
+    </message>
+    <message>
+      <source>Where the clock is right, the dots (video) follow the line (GPS).</source>
+      <translation>Si el reloj es correcto, los puntos (vídeo) siguen la línea (GPS).</translation>
+    </message>
+    <message>
+      <source>Which published method to fit.</source>
+      <translation>Qué método publicado se ajusta.</translation>
+    </message>
+    <message>
+      <source>With boxes.csv, Pascal VOC files, YOLO text files, or one folder per class.</source>
+      <translation>Con boxes.csv, archivos Pascal VOC, archivos de texto YOLO o una carpeta por clase.</translation>
+    </message>
+    <message>
+      <source>With these camera settings, no road is near enough to show a crack. Check the height, pitch and field of view, or film at 1080p with the camera tilted down.</source>
+      <translation>Con estos ajustes de cámara, ninguna parte de la calzada está tan cerca como para mostrar una grieta. Compruebe la altura, la inclinación y el campo de visión, o grabe a 1080p con la cámara inclinada hacia abajo.</translation>
+    </message>
+    <message>
+      <source>Without this, the missing libraries are only listed.</source>
+      <translation>Sin esto, solo se enumeran las bibliotecas que faltan.</translation>
+    </message>
+    <message>
+      <source>Work programme</source>
+      <translation>Programa de obras</translation>
+    </message>
+    <message>
+      <source>Worse</source>
+      <translation>Peor</translation>
+    </message>
+    <message>
+      <source>Worst first</source>
+      <translation>Primero las peores</translation>
+    </message>
+    <message>
+      <source>Worst mistakes</source>
+      <translation>Peores errores</translation>
+    </message>
+    <message>
+      <source>Worst places</source>
+      <translation>Peores lugares</translation>
+    </message>
+    <message>
+      <source>Write a report</source>
+      <translation>Redactar un informe</translation>
+    </message>
+    <message>
+      <source>Writes a PDF with the map, kilometres by condition, a strip chart of each road, the worst places with photographs, the work programme, coverage and method, and the tables as a spreadsheet.</source>
+      <translation>Genera un PDF con el mapa, los kilómetros por estado, un diagrama lineal de cada vía, los peores lugares con fotografías, el programa de obras, la cobertura y el método, y las tablas como hoja de cálculo.</translation>
+    </message>
+    <message>
+      <source>YOLO labels need their class names. Put classes.txt or data.yaml in the folder.</source>
+      <translation>Las etiquetas YOLO necesitan los nombres de sus clases. Ponga classes.txt o data.yaml en la carpeta.</translation>
+    </message>
+    <message>
+      <source>Your own model, in place of the bundled one.</source>
+      <translation>Su propio modelo, en lugar del incluido.</translation>
+    </message>
+    <message>
+      <source>assumed and unconfirmed: the footage could not tell, so set it if you know</source>
+      <translation>supuesto y sin confirmar: las imágenes no permiten saberlo, así que indíquelo si lo conoce</translation>
+    </message>
+    <message>
+      <source>confidence {value:.2f}</source>
+      <translation>confianza {value:.2f}</translation>
+    </message>
+    <message>
+      <source>estimated from the footage</source>
+      <translation>estimado a partir de las imágenes</translation>
+    </message>
+    <message>
+      <source>given</source>
+      <translation>indicado</translation>
+    </message>
+    <message>
+      <source>no</source>
+      <translation>no</translation>
+    </message>
+    <message>
+      <source>no boxes</source>
+      <translation>sin recuadros</translation>
+    </message>
+    <message>
+      <source>seconds of video</source>
+      <translation>segundos de vídeo</translation>
+    </message>
+    <message>
+      <source>yes</source>
+      <translation>sí</translation>
+    </message>
+    <message>
+      <source>{count} cracks lie away from all the coverage and are not counted. Give the coverage of every drive that they came from.</source>
+      <translation>{count} grietas quedan fuera de toda la cobertura y no se cuentan. Indique la cobertura de todos los recorridos de los que proceden.</translation>
+    </message>
+    <message>
+      <source>{folder} must hold from 1 to {limit:,} videos (MP4, MOV, AVI, MKV or TS).</source>
+      <translation>{folder} debe contener entre 1 y {limit:,} vídeos (MP4, MOV, AVI, MKV o TS).</translation>
+    </message>
+    <message>
+      <source>{funded} of {jobs} jobs are funded, for {cost:,.2f}. That gives {gain:.0f}% more benefit than treating the worst roads first.</source>
+      <translation>Se financian {funded} de {jobs} obras, por {cost:,.2f}. Eso da un {gain:.0f}% más de beneficio que tratar primero las peores vías.</translation>
+    </message>
+    <message>
+      <source>{name} has no video frame that can be decoded. Choose the camera's original MP4, MOV, AVI, MKV or TS file, and check that it was copied whole.</source>
+      <translation>{name} no tiene ningún fotograma que se pueda descodificar. Elija el archivo MP4, MOV, AVI, MKV o TS original de la cámara y compruebe que se copió completo.</translation>
+    </message>
+    <message>
+      <source>{name} has too few keyframes to be read. Use the camera's original file.</source>
+      <translation>{name} tiene muy pocos fotogramas clave para poder leerse. Use el archivo original de la cámara.</translation>
+    </message>
+    <message>
+      <source>{name} is a later chapter, which may carry the first chapter's time. Put all the chapters in one folder, or set the video start (VIDEO_START).</source>
+      <translation>{name} es un capítulo posterior, que puede llevar la hora del primero. Ponga todos los capítulos en una carpeta o indique el inicio del vídeo (VIDEO_START).</translation>
+    </message>
+    <message>
+      <source>{name} is damaged at {time:.1f} s.</source>
+      <translation>{name} está dañado en el segundo {time:.1f}.</translation>
+    </message>
+    <message>
+      <source>{name} is damaged, or is not a GPS track. Export it again, as GPX if you can.</source>
+      <translation>{name} está dañado o no es una traza GPS. Expórtelo de nuevo, a ser posible como GPX.</translation>
+    </message>
+    <message>
+      <source>{name} is damaged: reading stopped at {stop:.1f} s of {total:.1f} s. Road in the unreadable part is not surveyed.</source>
+      <translation>{name} está dañado: la lectura se detuvo en {stop:.1f} s de {total:.1f} s. La vía de la parte ilegible queda sin inspeccionar.</translation>
+    </message>
+    <message>
+      <source>{name} is larger than 8K. Record at 1080p or 4K.</source>
+      <translation>{name} supera 8K. Grabe a 1080p o 4K.</translation>
+    </message>
+    <message>
+      <source>{name} is not a PaveTrace model file. Use one made by the train algorithm.</source>
+      <translation>{name} no es un archivo de modelo de PaveTrace. Use uno creado con el algoritmo de entrenamiento.</translation>
+    </message>
+    <message>
+      <source>{name} is not a readable image; skipped.</source>
+      <translation>{name} no es una imagen legible; se omite.</translation>
+    </message>
+    <message>
+      <source>{name} is not a valid Pascal VOC or YOLO box file. Correct it.</source>
+      <translation>{name} no es un archivo de recuadros Pascal VOC o YOLO válido. Corríjalo.</translation>
+    </message>
+    <message>
+      <source>{name} is too large to be a PaveTrace model.</source>
+      <translation>{name} es demasiado grande para ser un modelo de PaveTrace.</translation>
+    </message>
+    <message>
+      <source>{name} needs the columns {columns}.</source>
+      <translation>{name} necesita las columnas {columns}.</translation>
+    </message>
+    <message>
+      <source>{name} was made by a newer PaveTrace. Update the plugin.</source>
+      <translation>{name} se creó con un PaveTrace más reciente. Actualice el complemento.</translation>
+    </message>
+    <message>
+      <source>{name} was not surveyed: {reason}</source>
+      <translation>No se inspeccionó {name}: {reason}</translation>
+    </message>
+    <message>
+      <source>{name}. Labelled: {truth}. Found: {found}.</source>
+      <translation>{name}. Etiquetado: {truth}. Hallado: {found}.</translation>
+    </message>
+    <message>
+      <source>{path} could not be written. Check that the disk has room.</source>
+      <translation>No se pudo escribir {path}. Compruebe que hay espacio en el disco.</translation>
+    </message>
+    <message>
+      <source>{path} does not exist. Check its name and its drive.</source>
+      <translation>{path} no existe. Compruebe su nombre y su unidad.</translation>
+    </message>
+    <message>
+      <source>{path} holds other layers, which would be lost. Choose a new file.</source>
+      <translation>{path} contiene otras capas, que se perderían. Elija un archivo nuevo.</translation>
+    </message>
+    <message>
+      <source>{path} is a folder, an input or another output. Give each output its own file.</source>
+      <translation>{path} es una carpeta, una entrada u otra salida. Dé a cada salida su propio archivo.</translation>
+    </message>
+    <message>
+      <source>{path} is in use. Remove it from QGIS or close it, or choose another name.</source>
+      <translation>{path} está en uso. Quítelo de QGIS o ciérrelo, o elija otro nombre.</translation>
+    </message>
+  </context>
+</TS>

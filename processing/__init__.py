@@ -1,0 +1,1 @@
+"""The Processing provider: parameters in, call the core, layers out."""

@@ -1,0 +1,54 @@
+"""pavetrace:importtrack"""
+
+from typing import Any
+
+from qgis.core import Qgis, QgsGeometry, QgsPointXY
+
+from ...core.language import tr
+from .. import parameters as define
+from ..algorithm import Algorithm
+from ..inputs import Inputs
+from ..outputs import Outputs
+from ..schema import Column, make_fields, to_qt
+from ..writing import Table, write
+
+
+class ImportTrack(Algorithm):
+    NAME = "importtrack"
+
+    def displayName(self) -> str:
+        return tr("Import a GPS track")
+
+    def shortHelpString(self) -> str:
+        return tr(
+            "Loads every timed position in a track file or a GoPro video as a point, exactly as "
+            "logged. Times with no zone are taken as UTC."
+        )
+
+    def parameters(self) -> list[Any]:
+        return [
+            define.file(
+                "INPUT",
+                tr("GPS track"),
+                tr("GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON, CSV, or a GoPro video."),
+            ),
+            define.sink(
+                "OUTPUT", tr("Track"), tr("A point with a time for each fix."), define.POINTS
+            ),
+        ]
+
+    def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
+        from ...core.times import to_datetime
+        from ...core.tracks import read_track
+
+        fixes = read_track(inputs.path("INPUT"))
+        rows = (
+            (QgsGeometry.fromPointXY(QgsPointXY(*place)), [to_qt(to_datetime(time_s))])
+            for place, time_s in zip(fixes.lonlat.tolist(), fixes.time_s.tolist())
+        )
+        write(
+            outputs,
+            "OUTPUT",
+            Table(make_fields([Column("time", "time", "datetime")]), Qgis.WkbType.Point, rows),
+        )
+        return {}

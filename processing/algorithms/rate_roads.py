@@ -1,0 +1,51 @@
+"""pavetrace:rateroads"""
+
+from typing import Any
+
+from ...core.language import tr
+from .. import parameters as define
+from ..algorithm import Algorithm
+from ..inputs import Inputs
+from ..outputs import Outputs
+from ..surveying import RoadRating
+
+
+class RateRoads(Algorithm):
+    NAME = "rateroads"
+    GROUP = "manage"
+
+    def displayName(self) -> str:
+        return tr("Rate roads")
+
+    def shortHelpString(self) -> str:
+        return tr(
+            "Rates roads from the cracks and coverage of one or many drives, without the video. "
+            "Rejected cracks are left out, and a crack seen on several passes counts once. The "
+            "PCI is an estimate from cracks and potholes alone, for asphalt."
+        )
+
+    def parameters(self) -> list[Any]:
+        return [
+            define.layers("CRACKS", tr("Cracks"), tr("The cracks of each drive."), define.POINTS),
+            define.layers(
+                "COVERAGE", tr("Coverage"), tr("The coverage of the same drives."), define.LINES
+            ),
+            *define.roads(),
+            define.segments_out(False),
+            define.sink(
+                "RATED_CRACKS",
+                tr("Cracks on roads"),
+                tr("The cracks merged across passes, with road, chainage, side and direction."),
+                define.POINTS,
+                True,
+                False,
+            ),
+        ]
+
+    def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
+        cracks = [crack for source in inputs.sources("CRACKS") for crack in source.cracks()]
+        coverage = [
+            stretch for source in inputs.sources("COVERAGE") for stretch in source.coverage()
+        ]
+        RoadRating(inputs, outputs).write(cracks, coverage, "RATED_CRACKS", 0.2)
+        return {}

@@ -1,0 +1,276 @@
+"""Parameter definitions, each with its help text."""
+
+from __future__ import annotations
+
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsProcessingParameterBoolean,
+    QgsProcessingParameterEnum,
+    QgsProcessingParameterFeatureSink,
+    QgsProcessingParameterFeatureSource,
+    QgsProcessingParameterField,
+    QgsProcessingParameterFile,
+    QgsProcessingParameterFileDestination,
+    QgsProcessingParameterFolderDestination,
+    QgsProcessingParameterMultipleLayers,
+    QgsProcessingParameterNumber,
+    QgsProcessingParameterString,
+)
+
+from ..core.language import tr
+
+POINTS = Qgis.ProcessingSourceType.VectorPoint
+LINES = Qgis.ProcessingSourceType.VectorLine
+TABLE = Qgis.ProcessingSourceType.Vector
+
+
+def helped(parameter: Any, help_text: str) -> Any:
+    parameter.setHelp(help_text)
+    return parameter
+
+
+def advanced(parameter: Any) -> Any:
+    parameter.setFlags(parameter.flags() | Qgis.ProcessingParameterFlag.Advanced)
+    return parameter
+
+
+def hidden(parameter: Any) -> Any:
+    """Accepted and unused, so that one set of inputs serves `checksetup` and `survey`."""
+    parameter.setFlags(parameter.flags() | Qgis.ProcessingParameterFlag.Hidden)
+    return parameter
+
+
+def file(name: str, title: str, help_text: str, optional: bool = False) -> Any:
+    # QGIS's own "all files" is *.*, which turns away a logger's file that has no extension.
+    parameter = QgsProcessingParameterFile(
+        name, title, optional=optional, fileFilter=tr("All files") + " (*)"
+    )
+    return helped(parameter, help_text)
+
+
+def folder(name: str, title: str, help_text: str) -> Any:
+    behaviour = Qgis.ProcessingFileParameterBehavior.Folder
+    return helped(QgsProcessingParameterFile(name, title, behaviour), help_text)
+
+
+def layer(name: str, title: str, help_text: str, kind: Any, optional: bool = False) -> Any:
+    return helped(
+        QgsProcessingParameterFeatureSource(name, title, [kind], optional=optional), help_text
+    )
+
+
+def layers(name: str, title: str, help_text: str, kind: Any) -> Any:
+    return helped(QgsProcessingParameterMultipleLayers(name, title, kind), help_text)
+
+
+def field(name: str, title: str, help_text: str, parent: str) -> Any:
+    return helped(QgsProcessingParameterField(name, title, None, parent, optional=True), help_text)
+
+
+def text(name: str, title: str, help_text: str) -> Any:
+    return helped(QgsProcessingParameterString(name, title, optional=True), help_text)
+
+
+def switch(name: str, title: str, help_text: str, default: bool) -> Any:
+    return helped(QgsProcessingParameterBoolean(name, title, default), help_text)
+
+
+def choice(name: str, title: str, help_text: str, options: list[str], default: int | None) -> Any:
+    parameter = QgsProcessingParameterEnum(name, title, options, False, default, default is None)
+    return helped(parameter, help_text)
+
+
+def number(
+    name: str,
+    title: str,
+    help_text: str,
+    limits: tuple[float, float],
+    default: float | None = None,
+    optional: bool = True,
+) -> Any:
+    kind = Qgis.ProcessingNumberParameterType.Double
+    parameter = QgsProcessingParameterNumber(name, title, kind, default, optional, *limits)
+    parameter.setMetadata({"widget_wrapper": {"decimals": 2}})
+    return helped(parameter, help_text)
+
+
+def sink(
+    name: str, title: str, help_text: str, kind: Any, optional: bool = False, usual: bool = True
+) -> Any:
+    return helped(
+        QgsProcessingParameterFeatureSink(name, title, kind, None, optional, usual), help_text
+    )
+
+
+def file_out(
+    name: str, title: str, help_text: str, pattern: str, optional: bool = False, usual: bool = True
+) -> Any:
+    return helped(
+        QgsProcessingParameterFileDestination(name, title, pattern, None, optional, usual),
+        help_text,
+    )
+
+
+def folder_out(name: str, title: str, help_text: str, optional: bool = False) -> Any:
+    return helped(
+        QgsProcessingParameterFolderDestination(name, title, None, optional, True), help_text
+    )
+
+
+def web_page() -> Any:
+    return file_out("OUTPUT", tr("Page"), tr("An HTML page to open in a browser."), "HTML (*.html)")
+
+
+def labelled_images() -> list[Any]:
+    return [
+        folder(
+            "INPUT",
+            tr("Folder of labelled images"),
+            tr("With boxes.csv, Pascal VOC files, YOLO text files, or one folder per class."),
+        ),
+        advanced(
+            file("LABELS", tr("Table of boxes"), tr("A boxes.csv that is not in the folder."), True)
+        ),
+    ]
+
+
+def detector() -> list[Any]:
+    names = [tr("Neural network (most accurate)"), "LBP-PCA-SVM", tr("Region/wavelet hierarchy")]
+    return [
+        choice(
+            "DETECTOR",
+            tr("Detector"),
+            tr("The others are published methods, for comparison."),
+            names,
+            0,
+        ),
+        file("MODEL", tr("Model file"), tr("Your own model, in place of the bundled one."), True),
+    ]
+
+
+def recording() -> list[Any]:
+    return [
+        file("VIDEO", tr("Video"), tr("The camera's original MP4, MOV, AVI, MKV or TS file.")),
+        file(
+            "TRACK",
+            tr("GPS track"),
+            tr("GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON or CSV. Leave blank for a GoPro with GPS."),
+            True,
+        ),
+    ]
+
+
+def survey_settings() -> list[Any]:
+    blank = tr("Leave blank to have it estimated.")
+    settings = [
+        number("CAMERA_HEIGHT", tr("Camera height above the road (m)"), blank, (0.3, 6)),
+        number("CAMERA_PITCH", tr("Camera pitch (degrees below horizontal)"), blank, (-30, 90)),
+        number("CAMERA_FOV", tr("Horizontal field of view (degrees)"), blank, (20, 170)),
+        choice("CAMERA_FACING", tr("Camera facing"), blank, [tr("Forward"), tr("Rear")], None),
+        text(
+            "VIDEO_START",
+            tr("Video start"),
+            tr(
+                "The time of the first frame, such as 2026-03-04T15:06:07Z; UTC unless a zone is "
+                "given. Leave this and the offset blank to have it estimated."
+            ),
+        ),
+        number(
+            "TIME_OFFSET",
+            tr("Time offset (s)"),
+            tr("Added to the video start, or to the video's own date if that is blank."),
+            (-1e9, 1e9),
+        ),
+        switch(
+            "WHOLE_RECORDING",
+            tr("Join the recording's other chapters"),
+            tr(
+                "GoPro chapters and dashcam clips that follow on, in the "
+                "same folder, are one drive."
+            ),
+            True,
+        ),
+        *detector(),
+    ]
+    return [advanced(parameter) for parameter in settings]
+
+
+def roads() -> list[Any]:
+    return [
+        layer(
+            "ROADS",
+            tr("Roads"),
+            tr("Centre lines in any CRS. Without them, segments follow the drive."),
+            LINES,
+            True,
+        ),
+        field(
+            "ROAD_ID_FIELD",
+            tr("Road name or id field"),
+            tr("Names each road in the results."),
+            "ROADS",
+        ),
+        advanced(
+            field(
+                "WIDTH_FIELD",
+                tr("Road width field (m)"),
+                tr("Used for costs. Without it, a road is 3.5 m wide for each direction surveyed."),
+                "ROADS",
+            )
+        ),
+        advanced(
+            field(
+                "EXCLUDE_FIELD",
+                tr("Field that marks roads to leave unrated"),
+                tr("True or 1 for concrete, setts or gravel: the rating is for asphalt."),
+                "ROADS",
+            )
+        ),
+        advanced(
+            number(
+                "SEGMENT_LENGTH",
+                tr("Segment length (m)"),
+                tr("Roads are cut at this length."),
+                (5, 100_000),
+                50,
+            )
+        ),
+    ]
+
+
+def segments_in() -> Any:
+    return layer(
+        "SEGMENTS", tr("Road condition"), tr("The segments of a survey or a rating."), LINES
+    )
+
+
+def segments_out(optional: bool) -> Any:
+    return sink(
+        "SEGMENTS",
+        tr("Road condition"),
+        tr("Segments with counts, PCI and condition."),
+        LINES,
+        optional,
+    )
+
+
+def survey_outputs() -> list[Any]:
+    return [
+        sink(
+            "COVERAGE",
+            tr("Coverage"),
+            tr("The path driven, and where the road was really seen."),
+            LINES,
+            True,
+        ),
+        segments_out(True),
+        sink("CRACKS", tr("Cracks"), tr("One point per defect."), POINTS, True),
+        folder_out(
+            "SNAPSHOTS",
+            tr("Snapshots folder"),
+            tr("A JPEG per defect. If not chosen, it goes beside a saved cracks layer."),
+            True,
+        ),
+    ]

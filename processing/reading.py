@@ -1,0 +1,232 @@
+"""Layers in, records out."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsCoordinateTransform,
+    QgsCsException,
+    QgsFeatureRequest,
+    QgsProviderRegistry,
+    QgsWkbTypes,
+)
+
+from ..core.errors import InputError
+from ..core.language import tr
+from ..core.progress import QUIET, Progress
+from ..core.records import SEVERITIES, Crack, Road, Segment, Stretch, Work, condition
+from .schema import READERS, WGS84, columns, is_null, truth
+
+MOST_FEATURES = 5_000_000
+_SHAPEFILE_NAME_LENGTH = 10
+
+
+def layer_file(layer: Any) -> Path | None:
+    if layer is None or layer.providerType() == "memory":
+        return None
+    path = (
+        QgsProviderRegistry.instance().decodeUri(layer.providerType(), layer.source()).get("path")
+    )
+    return Path(path) if path else None
+
+
+@dataclass
+class Rows:
+    """A layer's records, and beside each its feature's id and attributes."""
+
+    records: list[Any]
+    ids: list[int]
+    attributes: list[list[Any]]
+
+
+@dataclass
+class Source:
+    """`features` is a layer or a feature source; `file` is where it is stored, if anywhere."""
+
+    features: Any
+    file: Path | None
+    context: Any
+    progress: Progress = QUIET
+
+    def index(self, name: str) -> int:
+        fields = self.features.fields()
+        return max(fields.lookupField(name), fields.lookupField(name[:_SHAPEFILE_NAME_LENGTH]))
+
+    def require(self, names: Sequence[str]) -> None:
+        if lacking := [name for name in names if self.index(name) < 0]:
+            raise InputError(
+                tr(
+                    "The layer {layer} lacks the fields {names}. Check that it is the right layer.",
+                    layer=self.features.sourceName(),
+                    names=", ".join(lacking),
+                )
+            )
+
+    def _each(self, request: Any) -> Iterator[Any]:
+        if self.features.featureCount() > MOST_FEATURES:
+            raise InputError(
+                tr("A layer has over {limit:,} features. Select fewer.", limit=MOST_FEATURES)
+            )
+        for feature in self.features.getFeatures(request or QgsFeatureRequest()):
+            self.progress.check()
+            yield feature
+
+    def _shapes(self, request: Any = None) -> Rows:
+        """Flat Shapely geometries in WGS 84. Features with none are left out."""
+        import shapely
+
+        crs = self.features.sourceCrs()
+        wrong_crs = InputError(
+            tr(
+                "The CRS of the layer {layer} is missing or wrong. Set it "
+                "in the layer's properties.",
+                layer=self.features.sourceName(),
+            )
+        )
+        transform = QgsCoordinateTransform(crs, WGS84, self.context.transformContext())
+        rows = Rows([], [], [])
+        for feature in self._each(request):
+            geometry = feature.geometry()
+            if geometry.isEmpty():
+                continue
+            if QgsWkbTypes.isCurvedType(geometry.wkbType()):
+                geometry.convertToStraightSegment()
+            if geometry.wkbType() not in (Qgis.WkbType.Point, Qgis.WkbType.LineString):
+                geometry.get().dropMValue()
+                geometry.get().dropZValue()
+            try:
+                geometry.transform(transform)
+            except QgsCsException as error:
+                raise wrong_crs from error
+            rows.records.append(bytes(geometry.asWkb()))
+            rows.ids.append(feature.id())
+            rows.attributes.append(feature.attributes())
+        shapes = shapely.from_wkb(rows.records, on_invalid="ignore") if rows.ids else []
+        if len(shapes) and not (
+            crs.isValid() and (abs(shapely.total_bounds(shapes)) <= (360, 90) * 2).all()
+        ):
+            raise wrong_crs
+        rows.records = list(shapes)
+        return rows
+
+    def _values(self, record_type: Any, attributes: list[list[Any]]) -> Iterator[dict[str, Any]]:
+        present = [
+            (c.attribute, i, READERS[c.type])
+            for c in columns(record_type)
+            if (i := self.index(c.name)) >= 0
+        ]
+        try:
+            for row in attributes:
+                yield {
+                    name: read(row[i])
+                    for name, i, read in present
+                    if not is_null(row[i]) and row[i] != ""
+                }
+        except (ValueError, TypeError) as error:
+            raise InputError(
+                tr(
+                    "The layer {layer} has a value of the wrong type ({detail}). Correct it.",
+                    layer=self.features.sourceName(),
+                    detail=error,
+                )
+            ) from error
+
+    def cracks(self, request: Any = None) -> list[Crack]:
+        import shapely
+
+        self.require(["class"])
+        rows = self._shapes(request)
+        places = (
+            shapely.get_coordinates(shapely.centroid(rows.records)).tolist() if rows.ids else []
+        )
+        rows_values = zip(places, self._values(Crack, rows.attributes))
+        cracks = [Crack(lon, lat, row.pop("kind", ""), **row) for (lon, lat), row in rows_values]
+        for crack in cracks:
+            crack.kind, crack.status = crack.kind.strip().lower(), crack.status.strip().lower()
+            crack.severity = next(
+                (s for s in SEVERITIES if s == str(crack.severity).strip().lower()), None
+            )
+            if crack.snapshot and self.file:
+                crack.snapshot = os.path.normpath(self.file.absolute().parent / crack.snapshot)
+        return cracks
+
+    def coverage(self, request: Any = None) -> list[Stretch]:
+        self.require(["valid"])
+        rows = self._shapes(request)
+        values = self._values(Stretch, rows.attributes)
+        return [
+            Stretch(line, valid=row.pop("valid", False), **row)
+            for line, row in zip(rows.records, values)
+        ]
+
+    def segments(self) -> Rows:
+        from ..core.geodesy import lengths_m
+
+        self.require(["pci_est"])
+        rows = self._shapes()
+        lines = zip(
+            rows.records, rows.ids, lengths_m(rows.records), self._values(Segment, rows.attributes)
+        )
+        rows.records = []
+        for line, fid, length_m, values in lines:
+            usual: dict[str, Any] = {
+                "road_id": str(fid),
+                "from_m": 0.0,
+                "to_m": length_m,
+                "length_m": length_m,
+            }
+            usual["condition"] = (
+                condition(values["pci_est"]) if "pci_est" in values else "unsurveyed"
+            )
+            rows.records.append(Segment(line, None, **usual | values))
+        return rows
+
+    def work(self, rows: Rows) -> list[Work]:
+        self.require(["treatment", "priority"])
+        return [Work(**values) for values in self._values(Work, rows.attributes)]
+
+    def numbers(self, rows: Rows, field: str) -> list[float | None]:
+        self.require([field])
+        index = self.index(field)
+        cells = (row[index] for row in rows.attributes)
+        try:
+            return [
+                None if is_null(c) or c == "" else float(str(c).replace(",", ".")) for c in cells
+            ]
+        except ValueError as error:
+            raise InputError(
+                tr(
+                    "The field {field} must hold plain numbers ({detail}).",
+                    field=field,
+                    detail=error,
+                )
+            ) from error
+
+    def roads(self, id_field: str, width_field: str, exclude_field: str) -> Rows:
+        self.require([name for name in (id_field, exclude_field) if name])
+        rows = self._shapes()
+        widths = self.numbers(rows, width_field) if width_field else [None] * len(rows.ids)
+        named, excluded = (self.index(name) if name else None for name in (id_field, exclude_field))
+        rows.records = [
+            Road(
+                line,
+                str(fid if named is None or is_null(row[named]) else row[named]),
+                width if width and width > 0 else None,
+                excluded is None or not truth(row[excluded]),
+            )
+            for line, fid, row, width in zip(rows.records, rows.ids, rows.attributes, widths)
+        ]
+        return rows
+
+    def cells(self) -> list[list[str]]:
+        """The whole table as text, field names first."""
+        rows = [
+            ["" if is_null(v) else str(v).strip() for v in f.attributes()] for f in self._each(None)
+        ]
+        return [self.features.fields().names(), *rows]

@@ -1,0 +1,152 @@
+"""How the layers look, stored with them so that they open styled however they were made."""
+
+from typing import Any
+
+from qgis.core import (
+    QgsCategorizedSymbolRenderer,
+    QgsEditorWidgetSetup,
+    QgsExpression,
+    QgsLineSymbol,
+    QgsMarkerSymbol,
+    QgsRendererCategory,
+    QgsRuleBasedRenderer,
+    QgsVectorLayer,
+)
+
+from ..core.language import tr
+from ..core.palette import COLOURS, CONDITION_COLOURS, label
+from ..core.records import SEVERITIES, STATUSES
+
+_MARKERS = {
+    "longitudinal": "diamond",
+    "transverse": "triangle",
+    "alligator": "hexagon",
+    "block": "square",
+    "pothole": "circle",
+    "repair": "cross_fill",
+}
+_WIDTHS_MM = {"good": 1.6, "fair": 2.6, "poor": 3.6}
+_TREATMENT_COLOURS = ("#009e73", "#0072b2", "#e69f00", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442")
+_FOLDER = "file_path(decode_uri(@layer, 'path'))"
+_IS_ABSOLUTE = "substr(snapshot, 1, 1) in ('/', char(92)) or substr(snapshot, 2, 1) = ':'"
+_PATH = f"if({_IS_ABSOLUTE}, snapshot, {_FOLDER} || '/' || snapshot)"
+_UNSAFE = "array('%', char(92), '#', '?', char(34), '&', '<')"
+_URL = f"replace({_PATH}, {_UNSAFE}, array('%25', '/', '%23', '%3F', '%22', '%26', '%3C'))"
+_MAP_TIP = f"""
+<b>[% replace("class", array('&', '<'), array('&amp;', '&lt;')) %]</b> x[% to_int("count") %]
+[% coalesce(round(length_m, 1) || ' m', round(area_m2, 1) || ' m²', '') %]<br>
+<img width="420" height="252" src="file:///[% regexp_replace({_URL}, '^/', '') %]">
+"""
+
+
+def _line(colour: str, width_mm: float, dashed: bool = False) -> QgsLineSymbol:
+    look = {"line_style": "dash" if dashed else "solid", "capstyle": "flat", "joinstyle": "round"}
+    return QgsLineSymbol.createSimple({"color": colour, "width": str(width_mm)} | look)
+
+
+def _marker(name: str, colour: str, size_mm: float) -> QgsMarkerSymbol:
+    edge = {"outline_color": "#202020", "outline_width": "0.25"}
+    return QgsMarkerSymbol.createSimple(
+        {"name": name, "color": colour, "size": str(size_mm)} | edge
+    )
+
+
+def _categorise(layer: QgsVectorLayer, expression: str, looks: list[tuple[Any, Any, str]]) -> None:
+    layer.setRenderer(
+        QgsCategorizedSymbolRenderer(expression, [QgsRendererCategory(*look) for look in looks])
+    )
+
+
+def _widget(layer: QgsVectorLayer, field: str, kind: str, settings: dict[str, Any]) -> None:
+    layer.setEditorWidgetSetup(
+        layer.fields().lookupField(field), QgsEditorWidgetSetup(kind, settings)
+    )
+
+
+def cracks(layer: QgsVectorLayer) -> None:
+    looks = [
+        (kind, _marker(name, COLOURS[kind], 2.8), label(kind)) for kind, name in _MARKERS.items()
+    ]
+    looks.append(("uncounted", _marker("cross2", "#808080", 2), tr("Rejected or not counted")))
+    _categorise(layer, """if("status" = 'rejected' or "count" = 0, 'uncounted', "class")""", looks)
+    layer.setMapTipTemplate(_MAP_TIP)
+    layer.setDisplayExpression('"class"')
+    root = {"propertyRootPath": {"active": True, "expression": _FOLDER, "type": 3}}
+    picture = {
+        "DocumentViewer": 1,
+        "DocumentViewerWidth": 480,
+        "DocumentViewerHeight": 288,
+        "RelativeStorage": 2,
+    }
+    collection = {"name": "", "properties": root, "type": "collection"}
+    _widget(
+        layer,
+        "snapshot",
+        "ExternalResource",
+        picture | {"FileWidget": True, "PropertyCollection": collection},
+    )
+    for field, values in (("class", _MARKERS), ("status", STATUSES), ("severity", SEVERITIES)):
+        _widget(layer, field, "ValueMap", {"map": [{label(value): value} for value in values]})
+    _widget(layer, "box", "Hidden", {})
+
+
+def segments(layer: QgsVectorLayer, thickness: float = 1) -> None:
+    looks = [
+        (
+            name,
+            _line(colour, thickness * _WIDTHS_MM.get(name, 0.6), name == "excluded"),
+            label(name),
+        )
+        for name, colour in CONDITION_COLOURS.items()
+    ]
+    _categorise(layer, "condition", looks)
+
+
+def coverage(layer: QgsVectorLayer) -> None:
+    looks = [
+        (1, _line("#404040", 0.3), tr("Seen well")),
+        (0, _line("#cc79a7", 0.8, True), tr("Not seen well")),
+    ]
+    _categorise(layer, 'if("valid", 1, 0)', looks)
+
+
+def changes(layer: QgsVectorLayer) -> None:
+    symbols = {
+        "worse": _line(CONDITION_COLOURS["poor"], 2.4),
+        "same": _line("#808080", 1.2),
+        "better": _line(CONDITION_COLOURS["good"], 1.9),
+        "unseen_before": _line("#009e73", 0.7, True),
+        "unseen_after": _line("#e69f00", 0.7, True),
+        "unseen": _line(CONDITION_COLOURS["unsurveyed"], 0.5),
+    }
+    _categorise(layer, "change", [(name, symbol, label(name)) for name, symbol in symbols.items()])
+
+
+def plan(layer: QgsVectorLayer, treatments: list[str]) -> None:
+    root = QgsRuleBasedRenderer.Rule(None)
+    for index, name in enumerate(treatments):
+        rule = f'"funded" and {QgsExpression.createFieldEqualityExpression("treatment", name)}'
+        colour = _TREATMENT_COLOURS[index % len(_TREATMENT_COLOURS)]
+        root.appendChild(QgsRuleBasedRenderer.Rule(_line(colour, 2.6), 0, 0, rule, name))
+    waiting = '"treatment" is not null and not "funded"'
+    root.appendChild(
+        QgsRuleBasedRenderer.Rule(
+            _line("#404040", 1, True), 0, 0, waiting, tr("Needed, not funded")
+        )
+    )
+    root.appendChild(
+        QgsRuleBasedRenderer.Rule(_line("#bdbdbd", 0.5), 0, 0, '"treatment" is null', tr("No work"))
+    )
+    layer.setRenderer(QgsRuleBasedRenderer(root))
+
+
+def store(layer: QgsVectorLayer) -> bool:
+    """Inside a GeoPackage, or as a .qml beside any other file."""
+    if layer.providerType() != "ogr":
+        return True
+    if layer.storageType() != "GPKG":
+        return layer.saveNamedStyle(layer.styleURI())[1]
+    # QGIS 3.44 deprecates the only form that 3.40 has.
+    save = getattr(layer, "saveStyleToDatabaseV2", layer.saveStyleToDatabase)
+    save("PaveTrace", "", True, "")
+    return layer.listStylesInDatabase()[0] > 0

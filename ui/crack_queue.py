@@ -1,0 +1,117 @@
+"""A cracks layer in review order. Changes go through its edit buffer, so they can be undone."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any
+
+from qgis.core import (
+    Qgis,
+    QgsCoordinateTransform,
+    QgsFeatureRequest,
+    QgsProcessingUtils,
+    QgsProject,
+    QgsVectorLayer,
+    QgsVectorLayerUtils,
+)
+
+from ..core.errors import InputError
+from ..core.language import tr
+from ..core.records import Crack, gravity
+from ..core.review import reclassified
+from ..processing.reading import Source, layer_file
+from ..processing.schema import WGS84, is_null
+from ..processing.writing import portable, table_of
+
+
+def source_of(layer: QgsVectorLayer) -> Source:
+    return Source(layer, layer_file(layer), QgsProject.instance())
+
+
+class CrackQueue:
+    """Unreviewed cracks come first, then by confidence or, with `worst_first`, by gravity."""
+
+    def __init__(self, layer: QgsVectorLayer, worst_first: bool) -> None:
+        self.layer, self.position = layer, 0
+        names = ["status", "class", "confidence", "length_m", "area_m2"]
+        source_of(layer).require(names)
+        indices = [layer.fields().lookupField(name) for name in names]
+        request = (
+            QgsFeatureRequest()
+            .setSubsetOfAttributes(indices)
+            .setFlags(Qgis.FeatureRequestFlag.NoGeometry)
+        )
+        keys = []
+        for feature in layer.getFeatures(request):
+            status, kind, *figures = (feature.attribute(index) for index in indices)
+            confidence, length_m, area_m2 = (0 if is_null(figure) else figure for figure in figures)
+            rank = -gravity(kind, length_m, area_m2) if worst_first else confidence
+            keys.append((status in ("confirmed", "rejected"), rank, feature.id()))
+        self.ids = [fid for _, _, fid in sorted(keys)]
+
+    def crack(self) -> Crack | None:
+        request = QgsFeatureRequest(self.ids[self.position]) if self.ids else None
+        return next(iter(source_of(self.layer).cracks(request)), None) if request else None
+
+    def move(self, steps: int) -> None:
+        self.position = max(0, min(self.position + steps, len(self.ids) - 1))
+
+    def undo(self) -> None:
+        """Takes back the last edit, and returns to the crack that it changed."""
+        changed: list[int] = []
+
+        def note(fid: int, *_: object) -> None:
+            changed.append(fid)
+
+        self.layer.attributeValueChanged.connect(note)
+        self.layer.undoStack().undo()
+        self.layer.attributeValueChanged.disconnect(note)
+        added = self.layer.editBuffer().addedFeatures() if self.layer.isEditable() else {}
+        self.ids = [fid for fid in self.ids if fid >= 0 or fid in added]
+        if changed and changed[0] in self.ids:
+            self.position = self.ids.index(changed[0])
+        self.move(0)
+
+    def _begin(self, title: str) -> None:
+        if not self.layer.isEditable() and not self.layer.startEditing():
+            raise InputError(
+                tr("The cracks layer is read-only. Save a copy of it as a GeoPackage.")
+            )
+        self.layer.beginEditCommand(title)
+
+    def change(self, values: dict[str, Any]) -> None:
+        self._begin(tr("Review cracks"))
+        for name, value in values.items():
+            self.layer.changeAttributeValue(
+                self.ids[self.position], self.layer.fields().lookupField(name), value
+            )
+        self.layer.endEditCommand()
+
+    def set_class(self, kind: str) -> None:
+        if crack := self.crack():
+            new = reclassified(crack, kind)
+            self.change({"class": kind, "length_m": new.length_m, "area_m2": new.area_m2})
+
+    def snapshot_folder(self) -> Path:
+        crack, file = self.crack(), layer_file(self.layer)
+        if crack and crack.snapshot:
+            return Path(crack.snapshot).parent
+        return (
+            file.with_name(f"{file.stem}_snapshots")
+            if file
+            else Path(QgsProcessingUtils.tempFolder())
+        )
+
+    def add(self, crack: Crack) -> None:
+        crack.snapshot = portable(crack.snapshot, layer_file(self.layer))
+        table, fields = table_of(Crack, [crack]), self.layer.fields()
+        geometry, values = next(iter(table.rows))
+        geometry.transform(QgsCoordinateTransform(WGS84, self.layer.crs(), QgsProject.instance()))
+        known = {
+            fields.lookupField(name): value for name, value in zip(table.fields.names(), values)
+        }
+        known.pop(-1, None)
+        self._begin(tr("Add a defect"))
+        self.layer.addFeature(QgsVectorLayerUtils.createFeature(self.layer, geometry, known))
+        self.layer.endEditCommand()
+        self.ids.insert(self.position, min(self.layer.editBuffer().addedFeatures()))
