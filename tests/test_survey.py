@@ -1,0 +1,118 @@
+from dataclasses import replace
+
+import cv2
+import numpy as np
+import pytest
+from pavetrace.core.camera import Camera
+from pavetrace.core.geodesy import lengths_m
+from pavetrace.core.survey import survey
+from pavetrace.tools.simulator.filming import Film
+from pavetrace.tools.simulator.judging import MarkerDetector, pair_up
+from pavetrace.tools.simulator.surface import Defect, scatter
+from pavetrace.tools.simulator.trip import START_S, Trip, write_gpx
+
+FRONT = Camera((960, 540), 1.4, 15, 75)
+STRAIGHT = Trip(6, speed_change=0, tightest_radius_m=1e6)
+
+
+def perfect_survey(drive, folder):
+    return survey(drive.video, drive.track, folder, drive.settings, detector=MarkerDetector())
+
+
+@pytest.mark.parametrize("camera", [FRONT, Camera((960, 540), 1.0, 30, 90, rear=True)])
+def test_each_crack_appears_once_in_its_place(record, tmp_path, camera):
+    trip = Trip(20, stop_at_s=10, tightest_radius_m=35, seed=5)
+    film = Film(trip, camera, scatter(8, trip.distance_m(20) - 8, 3, 3), marked=True)
+    result = perfect_survey(record(film), tmp_path)
+    pairs = pair_up(film, result.cracks, 0.5)
+    assert len(pairs) == len(film.defects) == len(result.cracks) > 10
+    for defect, crack, _ in pairs:
+        assert crack.count == 1
+        assert crack.length_m == (defect.length_m and pytest.approx(defect.length_m, rel=0.15))
+    assert all(stretch.valid for stretch in result.coverage)
+    assert sum(segment.count for segment in result.segments) == len(result.cracks)
+
+
+def test_long_parallel_close_and_enclosed_cracks(record, tmp_path):
+    defects = [
+        Defect("longitudinal", 20, -1, 0, 24),
+        Defect("transverse", 12, 0.8, 1.4, 0),
+        Defect("transverse", 12.9, 0.8, 1.4, 0),
+        Defect("longitudinal", 38, 0.5, 0, 3),
+        Defect("longitudinal", 38, 0.7, 0, 3),
+        Defect("transverse", 43, 0, 0.2, 0),
+        Defect("alligator", 48, 0, 2, 3),
+        Defect("longitudinal", 48, 0, 0, 1.5),
+    ]
+    cracks = perfect_survey(record(Film(STRAIGHT, FRONT, defects, True)), tmp_path).cracks
+    lines = [(c.count, round(c.length_m)) for c in cracks if c.kind == "longitudinal"]
+    assert lines == [(1, 8), (1, 8), (1, 8), (2, 6)]
+    assert sorted(c.kind for c in cracks if c.kind != "longitudinal") == [
+        "alligator",
+        "transverse",
+        "transverse",
+    ]
+
+
+def test_width_is_given_only_where_the_footage_can_tell(record, tmp_path):
+    defects = [Defect("longitudinal", 15, 0, 0, 4, 32), Defect("longitudinal", 30, 0, 0, 4, 8)]
+    drive = record(Film(replace(STRAIGHT, duration_s=4), FRONT, defects))
+    wide, thin = survey(drive.video, drive.track, tmp_path, drive.settings).cracks
+    assert 25 < wide.width_mm < 50 and wide.severity == "medium"
+    assert thin.severity == (None if thin.width_mm is None else "medium")
+    assert (thin.width_mm or 0) < 22
+
+
+def test_a_gps_gap_is_reported_and_not_surveyed(record, tmp_path):
+    film = Film(replace(STRAIGHT, duration_s=24), FRONT, [Defect("transverse", 110, 0, 2, 0)], True)
+    drive = record(film, rate=4)
+    time_s, lonlat = film.trip.fixes()
+    keep = np.abs(time_s - START_S - 12) > 6
+    write_gpx(drive.track, time_s[keep], lonlat[keep])
+    result = perfect_survey(drive, tmp_path)
+    assert not result.cracks
+    assert sum(lengths_m([s.line for s in result.coverage if s.reason == "no GPS"])) > 110
+
+
+def behind_a_van(picture):
+    cv2.rectangle(picture, (0, 0), (960, 540), (40, 40, 170), cv2.FILLED)
+    return cv2.putText(picture, "AB 123 CD", (250, 330), 0, 2.5, (255, 255, 255), 8)
+
+
+@pytest.mark.parametrize(
+    ("reason", "spoil"),
+    [
+        ("dark", lambda picture: picture // 12),
+        ("glare", lambda picture: cv2.multiply(picture, (3, 3, 3))),
+        ("blurred", lambda picture: cv2.GaussianBlur(picture, (0, 0), 6)),
+        ("blocked", behind_a_van),
+    ],
+)
+def test_road_that_could_not_be_seen_is_never_good(record, tmp_path, reason, spoil):
+    film = Film(replace(STRAIGHT, duration_s=11), FRONT)
+    drive = record(
+        film, 4, spoil=lambda picture, time_s: spoil(picture) if time_s > 5.6 else picture
+    )
+    result = survey(drive.video, drive.track, tmp_path, drive.settings)
+    assert [segment.condition for segment in result.segments][:2] == ["good", "unsurveyed"]
+    assert result.segments[1].pci_est is None
+    assert {stretch.reason for stretch in result.coverage} == {None, reason}
+    assert not result.cracks
+
+
+def test_the_bonnet_is_found_and_left_out(record, tmp_path):
+    drive = record(
+        Film(STRAIGHT, replace(FRONT, road_ends=0.8), [Defect("transverse", 20, 0, 2, 0, 25)])
+    )
+    result = survey(drive.video, drive.track, tmp_path, drive.settings)
+    assert 0.72 < result.setup.camera.road_ends <= 0.81
+    assert [crack.kind for crack in result.cracks] == ["transverse"]
+
+
+def test_snapshots_show_nothing_above_the_road(record, tmp_path):
+    def with_a_face(picture, _):
+        return cv2.rectangle(picture, (300, 20), (660, 150), (0, 255, 0), cv2.FILLED)
+
+    film = Film(STRAIGHT, FRONT, [Defect("transverse", 20, 0, 2, 0)], True)
+    (crack,) = perfect_survey(record(film, spoil=with_a_face), tmp_path).cracks
+    assert not cv2.inRange(cv2.imread(crack.snapshot), (0, 200, 0), (60, 255, 60)).any()

@@ -1,0 +1,1 @@
+"""Every accuracy figure in the docs, one module per page section."""

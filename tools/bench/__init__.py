@@ -1,0 +1,1 @@
+"""Timings, as ratios to peers run on the same machine."""

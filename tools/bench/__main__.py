@@ -1,0 +1,23 @@
+"""Print timings: bench WORK FFMPEG [survey] [long] [others]. Run it on an idle machine."""
+
+import sys
+from pathlib import Path
+
+from qgis.core import QgsApplication
+
+from ..qgis_process import QgisProcess
+from . import others, surveys
+from .clips import Clips
+
+if __name__ == "__main__":
+    work, ffmpeg = Path(sys.argv[1]), sys.argv[2]
+    application = QgsApplication([], False)
+    application.initQgis()
+    qgis, clips = QgisProcess(work / "profile"), Clips(work, ffmpeg)
+    sections = {
+        "survey": surveys.against_peers,
+        "long": surveys.long_drives,
+        "others": others.every_algorithm,
+    }
+    for name in sys.argv[3:] or sections:
+        sections[name](qgis, clips)

@@ -1,0 +1,136 @@
+"""Surveys beside bare decoding and a YOLOv8n loop."""
+
+import sys
+import time
+from collections.abc import Callable
+from pathlib import Path
+from statistics import median
+from typing import Any
+
+import cv2
+import numpy as np
+
+from ... import classFactory
+from ...core import view
+from ...core.detection.catalogue import BUNDLED
+from ...core.settings import Settings
+from ...core.survey import survey
+from ...core.threads import single_threaded_libraries
+from ...core.times import iso
+from ..qgis_process import QgisProcess
+from ..simulator.trip import START_S
+from . import yolo_peer
+from .clips import CAMERA, TRIP, Clips
+from .timing import Starter, algorithm, command, measure
+
+CAMERA_GIVEN = {
+    "CAMERA_HEIGHT": CAMERA.height_m,
+    "CAMERA_PITCH": CAMERA.pitch_deg,
+    "CAMERA_FOV": CAMERA.fov_deg,
+    "CAMERA_FACING": 0,
+}
+ALL_GIVEN = CAMERA_GIVEN | {"VIDEO_START": iso(START_S)}
+
+
+def _survey(qgis: QgisProcess, video: Path, track: Path, given: dict[str, Any]) -> Starter:
+    layers = {
+        name: video.with_name("out") / f"{name}.gpkg" for name in ("CRACKS", "SEGMENTS", "COVERAGE")
+    }
+    return algorithm(qgis, "survey", VIDEO=video, TRACK=track, **given, **layers)
+
+
+def _decoding(clips: Clips, video: Path) -> Starter:
+    return command(clips.ffmpeg, "-v", "error", "-i", video, "-f", "null", "-")
+
+
+def _seconds(work: Callable[[], object], runs: int) -> float:
+    times_s = []
+    for _ in range(runs):
+        began = time.perf_counter()
+        work()
+        times_s.append(time.perf_counter() - began)
+    return median(times_s)
+
+
+def _network_ms(path: Path, size: tuple[int, int]) -> float:
+    net, blob = cv2.dnn.readNetFromONNX(str(path)), np.zeros((1, 3, *size[::-1]), "f")
+    with single_threaded_libraries():
+        return 1000 * _seconds(
+            lambda: (net.setInput(blob), net.forward(net.getUnconnectedOutLayersNames())), 25
+        )
+
+
+def _in_this_process(clips: Clips, decoding_s: float) -> None:
+    from qgis import processing
+
+    plugin, video, track = classFactory(None), clips.minute(), clips.track()
+    plugin.initProcessing()
+    __import__("processing")  # fills in qgis.processing
+    inputs = ALL_GIVEN | {
+        "VIDEO": str(video),
+        "TRACK": str(track),
+        "CRACKS": "memory:",
+        "SEGMENTS": "memory:",
+    }
+    settings = Settings(0, None, CAMERA.height_m, CAMERA.pitch_deg, CAMERA.fov_deg, False, START_S)
+    ways = {
+        "toolbox": lambda: processing.run("pavetrace:survey", inputs),
+        "Python": lambda: survey(video, track, clips.folder / "out", settings),
+    }
+    for name, work in ways.items():
+        print(f"  {name}, all given: {_seconds(work, 3) / decoding_s:.2f} x decoding")
+    plugin.unload()
+
+
+def against_peers(qgis: QgisProcess, clips: Clips) -> None:
+    network, numbers = (
+        yolo_peer.write_network(clips.folder / "peer.onnx"),
+        clips.folder / "frames.txt",
+    )
+    ours_ms, peer_ms = _network_ms(BUNDLED[0], view.SIZE), _network_ms(network, yolo_peer.SIZE)
+    print(
+        f"network, one core: {ours_ms:.1f} ms, YOLOv8n {peer_ms:.1f} ms, "
+        f"ratio {ours_ms / peer_ms:.2f}"
+    )
+    firsts = np.unique(TRIP.distance_m(np.arange(1800) / 30) // 2.5, return_index=True)[1]
+    numbers.write_text(" ".join(map(str, firsts)))
+    for video in (clips.minute(), clips.ultra_hd()):
+        cases: dict[str, dict] = {
+            "all given": ALL_GIVEN,
+            "camera given": CAMERA_GIVEN,
+            "nothing given": {},
+        }
+        (decoding_s, _), (peer_s, _), *ours = measure(
+            _decoding(clips, video),
+            command(sys.executable, yolo_peer.__file__, video, network, numbers),
+            *(_survey(qgis, video, clips.track(), given) for given in cases.values()),
+        )
+        print(f"{video.name}: decoding {decoding_s:.1f} s, YOLOv8n loop {peer_s:.1f} s")
+        for name, (seconds, megabytes) in zip(cases, ours, strict=True):
+            print(
+                f"  {name}: {seconds:.1f} s, {seconds / decoding_s:.2f} x decoding,",
+                f"peer / survey {peer_s / seconds:.2f}, {megabytes:.0f} MB",
+                flush=True,
+            )
+        if video == clips.minute():
+            _in_this_process(clips, decoding_s)
+
+
+def long_drives(qgis: QgisProcess, clips: Clips) -> None:
+    video, track = clips.repeated(10), clips.track(10)
+    (decoding_s, _), (given_s, megabytes), (blank_s, _) = measure(
+        _decoding(clips, video),
+        _survey(qgis, video, track, ALL_GIVEN),
+        _survey(qgis, video, track, {}),
+        runs=1,
+    )
+    print(
+        f"ten minutes: {given_s:.1f} s, {given_s / decoding_s:.2f} x decoding, {megabytes:.0f} MB;",
+        f"estimating adds {blank_s / given_s - 1:.1%}",
+        flush=True,
+    )
+    ((seconds, megabytes),) = measure(
+        _survey(qgis, clips.repeated(60), clips.track(60), ALL_GIVEN), runs=1
+    )
+    print(f"an hour: {seconds:.0f} s, {megabytes:.0f} MB")
+    clips.repeated(60).unlink()
