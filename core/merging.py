@@ -162,17 +162,27 @@ def _defect(
     )
 
 
-def _outside_patterns(defects: list[Defect]) -> list[Defect]:
-    """Linear cracks inside an alligator or block area are not counted again."""
-    areas = shapely.STRtree([d.shape.buffer(0.2) for d in defects if d.kind in PATTERNED])
+def _share_outside(defect: Defect, zones: np.ndarray) -> float:
+    return float(defect.shape.difference(shapely.union_all(zones)).length / defect.shape.length)
+
+
+def _counted_once(defects: list[Defect]) -> list[Defect]:
+    """Drops linear cracks inside a patterned area, and a diagonal one seen as both classes."""
+    zones = shapely.STRtree([defect.shape.buffer(0.25, quad_segs=2) for defect in defects])
     kept = []
-    for defect in defects:
+    for index, defect in enumerate(defects):
         if defect.length_m:
-            covering = shapely.union_all(areas.geometries[areas.query(defect.shape)])
-            outside = defect.shape.difference(covering).length / defect.shape.length
-            defect.length_m *= outside
-            if outside < 0.4:
+            near = zones.query(defect.shape).tolist()
+            patterned = [i for i in near if defects[i].kind in PATTERNED]
+            twins = [
+                i
+                for i in near
+                if {defects[i].kind, defect.kind} == set(LINEAR)
+                and (defects[i].confidence, i) > (defect.confidence, index)
+            ]
+            if _share_outside(defect, zones.geometries[patterned + twins]) < 0.4:
                 continue
+            defect.length_m *= _share_outside(defect, zones.geometries[patterned])
         kept.append(defect)
     return kept
 
@@ -197,4 +207,4 @@ def merge(
             defect = _defect(kind, piece, cluster, chances)
             if defect and defect.confidence >= _AGREEMENT * threshold:
                 defects.append(defect)
-    return sorted(_outside_patterns(defects), key=lambda defect: defect.distance_m)
+    return sorted(_counted_once(defects), key=lambda defect: defect.distance_m)

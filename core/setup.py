@@ -52,12 +52,16 @@ class Setup:
         return min(self.sources.values(), key=("assumed", "estimated", "given").index)
 
 
-def own_gps(recording: Recording) -> Drive:
-    payloads = [
+def _telemetry(recording: Recording) -> list[tuple[float, bytes]]:
+    return [
         (offset_s + time_s, payload)
         for clip, offset_s in zip(recording.clips, recording.offsets_s)
         for time_s, payload in read_telemetry(clip.path)
     ]
+
+
+def own_gps(recording: Recording) -> Drive:
+    payloads = _telemetry(recording)
     route = Route(read_gopro(b"".join(payload for _, payload in payloads)))
     return Drive(recording, route, gps_start_s(payloads))
 
@@ -132,9 +136,11 @@ class Preparation:
         if stated := _stated_clock(drive, self._settings):
             return stated
         recording = self._recording
-        hints_s = recording.start_hints_s()
+        # Only a hint beside another track, whose own times may be in the wrong zone.
+        by_gps_s = gps_start_s(_telemetry(recording))
+        hints_s = ([by_gps_s] if by_gps_s else []) + recording.start_hints_s()
         clock = find_clock(drive.route, recording.duration_s, hints_s, self.seen_motion)
-        if clock.source == "assumed" and recording.begins_midway:
+        if clock.source == "assumed" and recording.begins_midway and clock.start_s != by_gps_s:
             raise InputError(
                 tr(
                     "{name} is a later chapter, which may carry the first chapter's time. Put all "

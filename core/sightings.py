@@ -127,9 +127,7 @@ def _pieces(findings: Findings, usable: np.ndarray, view: RoadView) -> list[_Pie
         if traced and kind in LINEAR:
             # Perspective slants a crack in the picture; on the ground its direction is plain.
             across_m, along_m = ground.std(axis=0)
-            kind = (
-                kind if 0.7 < along_m / (across_m + 1e-6) < 1.4 else LINEAR[int(across_m > along_m)]
-            )
+            kind = "transverse" if across_m > along_m else "longitudinal"
         elif traced and kind == "alligator" and is_block_pattern(ground):
             kind = "block"
         pieces.append(_Piece(found, kind, pixels, traced, ground))

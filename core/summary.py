@@ -7,6 +7,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 import shapely
 
 from .geodesy import lengths_m
@@ -76,27 +77,24 @@ def worst_places(segments: Sequence[Segment], cracks: Sequence[Crack], most: int
     worst = sorted(
         (s for s in segments if s.pci_est is not None and s.count), key=lambda s: s.pci_est or 0
     )
-    on_road = defaultdict(list)
-    for crack in cracks:
-        if crack.count and crack.status != "rejected" and crack.kind in KINDS:
-            on_road[crack.road_id].append(crack)
+    counted = [c for c in cracks if c.count and c.status != "rejected" and c.kind in KINDS]
+    points = shapely.STRtree(shapely.points(np.reshape([(c.lon, c.lat) for c in counted], (-1, 2))))
 
-    def showing(crack: Crack) -> tuple[bool, float]:
+    def graveness(crack: Crack) -> tuple[bool, float]:
         return bool(crack.snapshot), gravity(crack.kind, crack.length_m, crack.area_m2)
 
     places = []
     for segment in worst[:most]:
-        nearby = segment.line.buffer(5e-5)
-        inside = [
+        near = [counted[i] for i in points.query(segment.line, "dwithin", 3e-4)]
+        own = [
             c
-            for c in on_road[segment.road_id]
-            if segment.from_m <= (c.chainage_m or 0) <= segment.to_m
+            for c in near
+            if c.road_id == segment.road_id
+            and segment.from_m <= (c.chainage_m or 0) <= segment.to_m
         ]
-        inside = [c for c in inside if nearby.distance(shapely.Point(c.lon, c.lat)) < 3e-4]
         # Cracks that were rated against other roads are found by place alone.
-        everywhere = (c for group in on_road.values() for c in group)
-        inside = inside or [c for c in everywhere if shapely.contains_xy(nearby, c.lon, c.lat)]
-        places.append(Place(segment, max(inside, key=showing, default=None)))
+        own = own or [counted[i] for i in points.query(segment.line, "dwithin", 5e-5)]
+        places.append(Place(segment, max(own, key=graveness, default=None)))
     return places
 
 

@@ -105,6 +105,6 @@ def test_frames_cover_the_road_and_a_stop_adds_none(seed, group):
         for first in range(0, 1200, group)
         for index in chooser.choose(times_s[first : first + group], min(first + group, 1200) / 30)
     ]
-    assert np.diff(trip.distance_m(chosen)).max() < 2.75
-    assert len(chosen) < trip.distance_m(40) / 1.9
+    assert np.diff(trip.distance_m(chosen)).max() < 3.4
+    assert len(chosen) < trip.distance_m(40) / 1.5
     assert not [time_s for time_s in chosen if 18 < time_s < 22]

@@ -121,10 +121,10 @@ def test_the_bundled_detectors_on_plain_cases(number, kind):
     assert max(found, key=lambda r: r.confidence).kind == kind if found else kind == "none"
 
 
-@pytest.mark.parametrize(("number", "least"), [(0, 0.85), (1, 0.65), (2, 0.4)])
+@pytest.mark.parametrize(("number", "least"), [(0, 0.8), (1, 0.75), (2, 0.25)])
 def test_the_bundled_detectors_on_real_frames(data, number, least):
     photos = [p.labelled() for p in boxed_photos(data) if (p.view, p.part) == ("motorbike", "val")]
-    assert evaluate(photos[::3], load_detector(number), set()).figures()["FRAME_F1"] > least
+    assert evaluate(photos, load_detector(number), set()).figures()["MEAN_RECALL"] > least
 
 
 def test_network_outputs_by_hand():

@@ -2,8 +2,10 @@ import csv
 import json
 import struct
 from datetime import UTC, timedelta, timezone
+from fractions import Fraction
 from functools import reduce
 
+import av
 import numpy as np
 import pytest
 from hypothesis import given
@@ -151,6 +153,30 @@ def test_gopro_clock_ignores_a_cold_start_and_refuses_time_lapse():
     assert gps_start_s(payloads) == 1_700_000_000
     with pytest.raises(InputError, match="time-lapse"):
         gps_start_s([(i / 15, payload) for i, payload in payloads])
+
+
+def test_a_gopro_video_needs_no_track_and_no_date(data, drive, run, features, tmp_path):
+    time_s, lonlat = drive.film.trip.fixes()
+    with av.open(str(drive.video)) as source, av.open(str(tmp_path / "gopro.mov"), "w") as target:
+        video = target.add_stream_from_template(source.streams.video[0])
+        # PyAV cannot make a telemetry stream from nothing, so a real one lends its description.
+        with av.open(str(data / "tracks/video_gopro_hero5_gps5_2s.mp4")) as real:
+            (model,) = (s for s in real.streams.data if "MET" in s.metadata["handler_name"])
+            telemetry = target.add_stream_from_template(model)
+        telemetry.metadata["handler_name"], telemetry.time_base = "GoPro MET", Fraction(1, 1000)
+        for packet in list(source.demux())[:-1]:
+            packet.stream = video
+            target.mux(packet)
+        for second in range(11):
+            packet = av.Packet(gpmf([(*lonlat[10 + second], int(time_s[10 + second]))]))
+            packet.stream, packet.time_base = telemetry, telemetry.time_base
+            packet.pts = packet.dts = 1000 * second
+            packet.duration = 1000
+            target.mux(packet)
+    blank = {"VIDEO": tmp_path / "gopro.mov", "TRACK": None, "VIDEO_START": None}
+    results = run("survey", **drive.inputs | blank, CRACKS="memory:")
+    assert results["VIDEO_START"] == drive.inputs["VIDEO_START"]
+    assert len(features(results["CRACKS"])) == 3
 
 
 def test_every_real_track_gives_its_expected_answer(data, run, features):

@@ -147,3 +147,8 @@ def test_dashcam_clips_join_only_where_they_follow_on(tmp_path):
 def test_the_likeliest_start(tmp_path, name, tags):
     hints_s = open_recording(write(tmp_path / name, tags=tags)).start_hints_s()
     assert hints_s[0] == pytest.approx(NOON, abs=0.01, rel=0)
+
+
+def test_a_phones_time_lapse_is_refused(tmp_path):
+    with pytest.raises(InputError, match="time-lapse"):
+        open_recording(write(tmp_path / "a.mov", tags={"com.android.capture.fps": "2.000000"}))

@@ -12,20 +12,24 @@ from .scoring import NO_CRACK
 
 GROUPS = {"a": ("longitudinal", "transverse", NO_CRACK), "b": ("alligator", "block")}
 LEAST_REGIONS_B = 4
-_FAINT, _CLEAR = 0.85, 1.5
+_FAINT, _CLEAR = 1.8, 4.0
 _SHORTEST_PX = 60
-_SMALLEST_REGION_PX = 12
+_SMALLEST_REGION_PX = 20
 _BRIDGE = np.ones((5, 5), np.uint8)
 
 
 def crack_mask(grey: np.ndarray) -> np.ndarray:
     """Step 1. Faint lines count only where they are long and touch a clear one."""
     strength = line_strength(grey).max(axis=0)
+    # In units of this picture's own grain, read from the half of it that is surely not crack.
+    low, middle = np.percentile(strength[::3, ::3], [15, 50])
+    strength = (strength - middle) / (middle - low + 1e-3)
     faint = (strength > _FAINT).astype(np.uint8)
     count, labels, stats, _ = cv2.connectedComponentsWithStats(faint)
     keep = np.bincount(labels[strength > _CLEAR], minlength=count) >= 4
     keep &= stats[:, 2:4].max(axis=1) >= _SHORTEST_PX
-    return keep[labels].astype(np.uint8)
+    crest = strength >= 0.5 * cv2.dilate(strength, _BRIDGE)
+    return (keep[labels] & crest).astype(np.uint8)
 
 
 def region_count(mask: np.ndarray) -> int:

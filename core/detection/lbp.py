@@ -15,11 +15,11 @@ STRIDE_PX = 32
 WINDOWS = FRAME_PX // STRIDE_PX - 1
 # Clockwise from the top left; neighbour k gives bit k.
 _NEIGHBOURS = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
-_CLEARLY_SOUND = -1.0
+_CLEARLY_SOUND = -0.5
 _BEST_WINDOWS = 5
 _WINDOW_BAR = 1.1
 # A sealed crack looks much like an open one, so a frame that looks repaired needs stronger signs.
-_REPAIR_BAR, _REPAIR_SLOPE = -0.7, 0.4
+_REPAIR_BAR, _REPAIR_SLOPE = -0.7, 0.6
 
 
 def grey_frame(picture: np.ndarray) -> np.ndarray:

@@ -49,7 +49,7 @@ def decode_boxes(
     """
     rows, columns = scores.shape[1:]
     found = []
-    for kind, plane in zip(CLASSES, expit(scores), strict=True):
+    for kind, plane in zip(CLASSES, expit(scores)):
         if plane.max() < threshold:
             continue
         ys, xs = np.nonzero(plane > min(_CANDIDATE_SCORE, threshold))

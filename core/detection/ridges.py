@@ -6,6 +6,7 @@ import numpy as np
 SIDE_PX = 256
 DIRECTIONS = 8
 _REACH_PX = 6
+_ROAD_STEP = 0.12
 _PLAIN_GRAIN = 0.3
 
 
@@ -38,11 +39,10 @@ def line_strength(grey: np.ndarray) -> np.ndarray:
     darkness = (background - 8 - small) / background
     grain = cv2.blur(np.minimum(np.abs(darkness), 0.1), (41, 41)) + 0.006
     darkness = np.clip(darkness / grain, -2.5, 6)
-    beside_paint = (
-        cv2.dilate(cv2.blur(small, (3, 3)), np.ones((7, 7), np.uint8)) > 1.25 * background
-    )
-    darkness[beside_paint] *= 0.5
+    # Paint, kerbs, trees and cars have steps of brightness that bare road does not.
+    steps = cv2.morphologyEx(background, cv2.MORPH_GRADIENT, np.ones((15, 15), np.uint8))
+    darkness *= np.clip(2 - steps / (_ROAD_STEP * background), 0.3, 1)
     strength = _along_lines(cv2.GaussianBlur(darkness, (3, 3), 0.5))
     # Perspective and motion draw the grain out into streaks, which must not pass for cracks.
     streaks = np.median(np.abs(strength[:, ::4, ::4]), axis=(1, 2), keepdims=True)
-    return strength / np.maximum(streaks / _PLAIN_GRAIN, 1)
+    return strength * _PLAIN_GRAIN / np.maximum(streaks, 0.02)

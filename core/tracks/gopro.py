@@ -8,7 +8,7 @@ from datetime import datetime, timezone
 
 import numpy as np
 
-from ..errors import InputError
+from ..errors import InputError, not_real_time
 from ..language import tr
 from ..times import to_seconds
 from .fixes import Fixes, collect
@@ -76,8 +76,6 @@ def gps_start_s(payloads: list[tuple[float, bytes]]) -> float | None:
         return None
     video_s, gps_s = np.array(pairs).T
     if len(pairs) > 4 and not 0.8 < np.median(np.diff(gps_s)) / np.median(np.diff(video_s)) < 1.25:
-        raise InputError(
-            tr("The video is time-lapse or slow motion. Record in the normal video mode.")
-        )
+        raise not_real_time()
     # The median, because GPS time can be seconds out just after a cold start.
     return float(np.median(gps_s - video_s))

@@ -1,12 +1,13 @@
 """One video file: what it says about itself."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import av
 
-from ..errors import InputError
+from ..errors import InputError, not_real_time
 from ..language import tr
 
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".ts", ".mts", ".m2ts")
@@ -24,6 +25,7 @@ class Clip:
     size: tuple[int, int]
     quarter_turns: int
     first_frame_s: float
+    transfer: int
     tags: dict[str, str]
 
 
@@ -82,9 +84,19 @@ def open_clip(path: Path) -> Clip:
             duration_s = float(last * stream.time_base)
         tags = {key.lower(): value for key, value in (stream.metadata | container.metadata).items()}
         rate = float(stream.average_rate or stream.guessed_rate or 30)
+        captured = re.match(r"\d+\.?\d*", tags.get("com.android.capture.fps", ""))
+        if captured and not 0.4 < float(captured[0]) / rate < 2.5:
+            raise not_real_time()
         first_s = float((frame.pts or 0) * stream.time_base)
         return Clip(
-            path, duration_s, rate, (size[turns % 2], size[1 - turns % 2]), turns, first_s, tags
+            path,
+            duration_s,
+            rate,
+            (size[turns % 2], size[1 - turns % 2]),
+            turns,
+            first_s,
+            stream.codec_context.color_trc,
+            tags,
         )
 
 

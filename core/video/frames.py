@@ -11,6 +11,7 @@ import threading
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
@@ -67,8 +68,10 @@ def _packets(container: Any, stream: Any) -> Iterator[Any]:
                 packet.pts = packet.dts
             if packet.size and packet.pts is not None:
                 yield packet
-    except av.InvalidDataError:
-        return
+    except OSError:
+        raise
+    except av.FFmpegError:
+        return  # the caller sees that the packets end early
 
 
 def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -> Iterator[_Group]:
@@ -87,7 +90,8 @@ def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -
                     return
                 # A transport stream has no index, and lands after the keyframe that is wanted.
                 early_s = _WORTH_A_SEEK_S * (container.format.name == "mpegts")
-                container.seek(int((sought_s - early_s - zero_s) / tick_s), stream=stream)
+                with suppress(av.FFmpegError):  # with no usable index, reading on gets there too
+                    container.seek(int((sought_s - early_s - zero_s) / tick_s), stream=stream)
                 packets, group, key_s = _packets(container, stream), None, key_s - 1e-6
             packet = next(packets, None)
             time_s = np.inf if packet is None else zero_s + packet.pts * tick_s

@@ -44,8 +44,8 @@ def picture_of(frame: Any, clip: Clip, width: int | None = None, grey: bool = Fa
         frame, across, down, "gray" if grey else "bgr24", interpolation="AREA"
     )
     picture = converted.to_ndarray()
-    if frame.color_trc in (_PQ, _HLG):
-        picture = cv2.LUT(picture, _tone_curve(frame.color_trc))
+    if clip.transfer in (_PQ, _HLG):
+        picture = cv2.LUT(picture, _tone_curve(clip.transfer))
     if clip.quarter_turns:
         picture = cv2.rotate(picture, _ROTATIONS[clip.quarter_turns])
     return picture

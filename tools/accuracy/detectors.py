@@ -36,10 +36,12 @@ def _val(data: Path, view: str) -> list[Labelled]:
 
 def _detect(items: list[Labelled], work: Path, **options: object) -> scoring.Results:
     found = defaultdict(list)
-    with tempfile.TemporaryDirectory() as folder:
+    with tempfile.TemporaryDirectory() as folder, tempfile.TemporaryDirectory() as home:
         for item in items:
             shutil.copy(item.path, folder)
-        QgisProcess(work).run("detectimages", INPUT=folder, OUTPUT=work / "boxes.csv", **options)
+        QgisProcess(Path(home)).run(
+            "detectimages", INPUT=folder, OUTPUT=work / "boxes.csv", **options
+        )
     with (work / "boxes.csv").open(encoding="utf-8-sig") as file:
         for name, kind, confidence, *box in list(csv.reader(file))[1:]:
             found[name].append(region(kind, float(confidence), np.array(box, float)))

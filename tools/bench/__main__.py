@@ -1,6 +1,7 @@
 """Print timings: bench WORK FFMPEG [survey] [long] [others]. Run it on an idle machine."""
 
 import sys
+import tempfile
 from pathlib import Path
 
 from qgis.core import QgsApplication
@@ -13,11 +14,12 @@ if __name__ == "__main__":
     work, ffmpeg = Path(sys.argv[1]), sys.argv[2]
     application = QgsApplication([], False)
     application.initQgis()
-    qgis, clips = QgisProcess(work / "profile"), Clips(work, ffmpeg)
+    work.mkdir(parents=True, exist_ok=True)
     sections = {
         "survey": surveys.against_peers,
         "long": surveys.long_drives,
         "others": others.every_algorithm,
     }
-    for name in sys.argv[3:] or sections:
-        sections[name](qgis, clips)
+    with tempfile.TemporaryDirectory() as home:
+        for name in sys.argv[3:] or sections:
+            sections[name](QgisProcess(Path(home)), Clips(work, ffmpeg))

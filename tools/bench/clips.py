@@ -49,11 +49,11 @@ class Clips:
         return path
 
     def ultra_hd(self) -> Path:
-        """Twenty seconds of 4K HEVC at 50 Mbit/s."""
+        """Ten seconds of 4K HEVC at 50 Mbit/s."""
         encoder = ["-c:v", "libx265", "-preset", "ultrafast", "-b:v", "50M"]
         layout = ["-x265-params", "bframes=0:keyint=30:open-gop=0:log-level=none"]
         return self._derive(
-            "ultra.mp4", "-i", self.minute(), "-t", 20, "-s", "3840x2160", *encoder, *layout
+            "ultra.mp4", "-i", self.minute(), "-t", 10, "-s", "3840x2160", *encoder, *layout
         )
 
     def repeated(self, minutes: int) -> Path:
@@ -61,12 +61,12 @@ class Clips:
             f"long{minutes}.mp4", "-stream_loop", minutes - 1, "-i", self.minute(), "-c", "copy"
         )
 
-    def track(self, minutes: int = 1) -> Path:
+    def track(self, minutes: int = 1, pace: float = 1) -> Path:
         """The minute's path again and again, each carrying on from the last."""
         end_m = TRIP.distance_m(60.0)
         steps = np.diff(TRIP.xy(TRIP.distance_m(np.arange(61.0))) @ (1, 1j))
         turn = np.exp(1j * (TRIP.heading(end_m) - TRIP.heading(0.0)))
-        path = np.cumsum([0, *np.concatenate([steps * turn**lap for lap in range(minutes)])])
+        path = pace * np.cumsum([0, *np.concatenate([steps * turn**lap for lap in range(minutes)])])
         time_s = np.arange(len(path), dtype=float)
         xy = np.column_stack([path.real, path.imag])
         return write_gpx(self.folder / f"track{minutes}.gpx", START_S + time_s, PLANE.to_lonlat(xy))

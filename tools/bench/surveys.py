@@ -130,7 +130,7 @@ def long_drives(qgis: QgisProcess, clips: Clips) -> None:
         flush=True,
     )
     ((seconds, megabytes),) = measure(
-        _survey(qgis, clips.repeated(60), clips.track(60), ALL_GIVEN), runs=1
+        _survey(qgis, clips.repeated(60), clips.track(60, pace=0.25), ALL_GIVEN), runs=1
     )
-    print(f"an hour: {seconds:.0f} s, {megabytes:.0f} MB")
+    print(f"an hour at a quarter of the speed: {seconds:.0f} s, {megabytes:.0f} MB")
     clips.repeated(60).unlink()

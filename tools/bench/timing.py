@@ -1,9 +1,11 @@
 """The time and peak memory of whole processes."""
 
-import os
+import re
 import subprocess
 import time
 from collections.abc import Callable
+from contextlib import suppress
+from pathlib import Path
 from statistics import median
 from typing import Any
 
@@ -24,11 +26,15 @@ def algorithm(qgis: QgisProcess, name: str, **parameters: Any) -> Starter:
 
 def _once(start: Starter) -> tuple[float, float]:
     began, process = time.perf_counter(), start()
-    said = [pipe.read() for pipe in (process.stdout, process.stderr) if pipe]
-    _, status, usage = os.wait4(process.pid, 0)
-    if status:
+    # The kernel's own peak for a child includes its parent's memory, so it is read as it runs.
+    status, peak_kb, said = Path(f"/proc/{process.pid}/status"), 0, None
+    while said is None:
+        peak_kb = max([peak_kb, *map(int, re.findall(r"VmHWM:\s*(\d+)", status.read_text()))])
+        with suppress(subprocess.TimeoutExpired):
+            said = process.communicate(timeout=0.1)
+    if process.returncode:
         raise RuntimeError(said)
-    return time.perf_counter() - began, usage.ru_maxrss / 1024
+    return time.perf_counter() - began, peak_kb / 1024
 
 
 def measure(*starters: Starter, runs: int = 3) -> list[tuple[float, float]]:

@@ -128,7 +128,7 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path, help="folder for the checkpoint and the road masks")
     parser.add_argument("onnx", type=Path)
-    parser.add_argument("--steps", type=int, default=22_000)
+    parser.add_argument("--steps", type=int, default=19_500)
     args = parser.parse_args()
     photos = [p for p in boxed_photos(args.data) + masked_photos(args.data) if p.part == "fit"]
     samples = load_samples(photos, args.work)
