@@ -20,7 +20,9 @@ _SHORTEST_CRACK_M = 0.3
 _SMALLEST_POTHOLE_M = 0.15
 # Between frames, bounce and speed errors move a defect along the road more than across it.
 _TOLERANCE_M = np.array([0.45, 1.1])
-_AGREEMENT = 0.9
+# A survey looks at far more sound road than a set of stills does, so its bar is higher.
+_AGREEMENT = 1.3
+_SURE_ALONE = 0.45
 
 
 @dataclass
@@ -162,6 +164,12 @@ def _defect(
     )
 
 
+def _believed(defect: Defect, threshold: float) -> bool:
+    """Reflections and dirt on the glass show in one frame of a spot; the road shows in all."""
+    borne_out = defect.frames > 1 or defect.confidence >= _SURE_ALONE
+    return borne_out and defect.confidence >= _AGREEMENT * threshold
+
+
 def _share_outside(defect: Defect, zones: np.ndarray) -> float:
     return float(defect.shape.difference(shapely.union_all(zones)).length / defect.shape.length)
 
@@ -200,11 +208,13 @@ def merge(
     defects = []
     for cluster in _clusters(sightings, progress) if sightings else []:
         progress.check()
+        if not any(sighting.backed for sighting in cluster):
+            continue
         votes = Counter(s.kind for s in cluster)
         # A frame that shows part of a block pattern may enclose no block.
         kind = "block" if 3 * votes["block"] >= len(cluster) else family(cluster[0].kind)
         for piece in _pieces(_shape(kind, cluster)):
             defect = _defect(kind, piece, cluster, chances)
-            if defect and defect.confidence >= _AGREEMENT * threshold:
+            if defect and _believed(defect, threshold):
                 defects.append(defect)
     return sorted(_counted_once(defects), key=lambda defect: defect.distance_m)

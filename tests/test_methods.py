@@ -8,7 +8,7 @@ from pavetrace.core.detection import hierarchy, lbp, scoring, svm
 from pavetrace.core.detection.catalogue import BUNDLED, load_detector
 from pavetrace.core.detection.interface import Region
 from pavetrace.core.detection.model_file import read_model
-from pavetrace.core.detection.network_outputs import decode_boxes, decode_cracks
+from pavetrace.core.detection.network_outputs import decode_boxes, decode_cracks, with_mirrored
 from pavetrace.core.errors import InputError
 from pavetrace.core.learning.evaluation import evaluate
 from pavetrace.tools.datasets import boxed_photos
@@ -133,6 +133,13 @@ def test_network_outputs_by_hand():
     ((kind, score, box),) = decode_boxes(scores, edges, 0.3)
     assert (kind, score, box.round().tolist()) == ("transverse", 0.5, [24, 8, 56, 40])
     assert decode_cracks(np.arange(4).reshape(4, 1, 1)).tolist() == [[0, 1], [2, 3]]
+
+
+def test_a_mirrored_look_that_agrees_changes_nothing():
+    scores, edges = np.random.default_rng(0).normal(size=(2, 4, 3, 5))
+    left, top, right, bottom = edges[..., ::-1]
+    joined = with_mirrored(scores, edges, scores[..., ::-1], np.stack([right, top, left, bottom]))
+    assert np.stack(joined) == pytest.approx(np.stack([scores, edges]))
 
 
 def test_scores_by_hand():

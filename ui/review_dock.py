@@ -58,7 +58,7 @@ class ReviewDock(QDockWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._iface, self._canvas = iface, iface.mapCanvas()
         self.queue: CrackQueue | None = None
-        self.footage = Footage()
+        self.footage, self._crack_in_view = Footage(), False
         self._keys: dict[str, Callable[[], None]] = {}
         self.cracks, self.coverage, self.segments = map(
             _layer_box, ("CRACKS", "COVERAGE", "SEGMENTS")
@@ -200,6 +200,7 @@ class ReviewDock(QDockWidget):
             self.caption.clear()
             return
         self._point_video(crack.video or "", crack.video_s or 0)
+        self._crack_in_view = True
         self.picture.present(QImage(crack.snapshot or ""), tr("No photograph"))
         self.caption.setText(f"{self.queue.position + 1} / {len(self.queue.ids)}: {caption(crack)}")
         self.kind.setCurrentIndex(self.kind.findData(crack.kind))
@@ -212,17 +213,17 @@ class ReviewDock(QDockWidget):
         self._canvas.refresh()
 
     def decide(self, values: dict[str, Any], steps: int) -> None:
-        """Changes the crack in view, then moves along the queue."""
+        """Changes the crack in view, then moves on. From a clicked road, it only returns to it."""
         if self.queue and self.queue.ids:
-            if values:
+            if values and self._crack_in_view:
                 self.queue.change(values)
-            self.queue.move(steps)
+            self.queue.move(steps * self._crack_in_view)
             self.show_crack()
 
     def set_class(self, kind: str) -> None:
         if self.picture.drawing:
             self.kind.setCurrentIndex(self.kind.findData(kind))
-        elif self.queue:
+        elif self.queue and self._crack_in_view:
             self.queue.set_class(kind)
             self.show_crack()
 
@@ -248,6 +249,7 @@ class ReviewDock(QDockWidget):
             self._needed(self.coverage), around, self._canvas.mapSettings().destinationCrs()
         )
         self._point_video(self.footage.video, self.footage.anchor_s)
+        self._crack_in_view = False
         self.show_frame()
         self.caption.setText(tr("The road at {time:.1f} s of the video.", time=self.footage.time_s))
 

@@ -44,14 +44,14 @@ class _OnRoad:
     network: Detector
     threshold: float
 
-    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
-        road = self.network.detect(picture, 1.0, resize).road
+    def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
+        road = self.network.detect(picture, 1.0, still).road
         if road is not None and road.any():
             # Grass and kerbs would read as cracks, so they are painted over in the road's colour.
             picture = np.where(
                 road[..., None], picture, np.median(picture[road][::16], axis=0).astype(np.uint8)
             )
-        found = self.detector.detect(picture, max(threshold, self.threshold), resize)
+        found = self.detector.detect(picture, max(threshold, self.threshold), still)
         return replace(found, road=road)
 
 

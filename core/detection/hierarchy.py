@@ -79,7 +79,7 @@ class HierarchyDetector:
     def __init__(self, model: Model) -> None:
         self._arrays = model.arrays
 
-    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
+    def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
         mask = crack_mask(to_grey(picture))
         group, features = describe(mask)
         odds = perceive(self._arrays, group, features)

@@ -32,8 +32,12 @@ class Detector(Protocol):
     #: The confidence from which one picture is enough to report a defect.
     threshold: float
 
-    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
-        """Regions of at least `threshold` in a BGR picture. `resize` suits it to the detector."""
+    def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
+        """Regions of at least `threshold` in a BGR picture.
+
+        A survey's view is already the right size, and its road is seen again in the next frame.
+        A `still` is neither, so a detector may resize it and look twice.
+        """
 
 
 def region(kind: str, confidence: float, box: np.ndarray) -> Region:

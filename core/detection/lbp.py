@@ -86,7 +86,7 @@ class LbpDetector:
         """One decision value per class, then one for repairs."""
         return margins("frame", self._arrays, frame_features(grey, self._blocks)[None])[0]
 
-    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
+    def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
         grey = grey_frame(picture)
         margin = self.frame_margins(grey)
         in_frame, repaired = margin[:-1], margin[-1]

@@ -8,7 +8,14 @@ import numpy as np
 from ..errors import InputError
 from ..language import tr
 from .interface import Findings, region
-from .network_outputs import OUTPUT_NAMES, decode_boxes, decode_cracks, input_size, to_input
+from .network_outputs import (
+    OUTPUT_NAMES,
+    decode_boxes,
+    decode_cracks,
+    input_size,
+    to_input,
+    with_mirrored,
+)
 
 _CRACK_LOGIT = -0.8
 _LEAST_ON_ROAD = 0.35
@@ -37,13 +44,14 @@ class NetworkDetector:
         self._idle.put(net)
         return outputs
 
-    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
+    def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
         size = picture.shape[1::-1]
-        shown_size = input_size(*size) if resize else size
+        shown_size = input_size(*size) if still else size
         method = cv2.INTER_AREA if size[0] > 1.5 * shown_size[0] else cv2.INTER_LINEAR
-        scores, edges, cracks, road = self._forward(
-            cv2.resize(picture, shown_size, None, 0, 0, method)
-        )
+        shown = cv2.resize(picture, shown_size, interpolation=method)
+        scores, edges, cracks, road = self._forward(shown)
+        if still and threshold < 1:
+            scores, edges = with_mirrored(scores, edges, *self._forward(cv2.flip(shown, 1))[:2])
         on_road = cv2.resize(road[0], size) > 0
         scale = np.tile(np.divide(size, shown_size), 2)
         regions = []

@@ -2,7 +2,7 @@
 
 import cv2
 import numpy as np
-from scipy.special import expit
+from scipy.special import expit, logit
 
 CLASSES = ("longitudinal", "transverse", "alligator", "pothole", "repair")
 OUTPUT_NAMES = ("scores", "edges", "cracks", "road")
@@ -38,6 +38,16 @@ def areas(boxes: np.ndarray) -> np.ndarray:
 def ious(boxes: np.ndarray, others: np.ndarray) -> np.ndarray:
     shared = overlaps(boxes, others)
     return shared / (areas(boxes)[:, None] + areas(others)[None] - shared + 1e-9)
+
+
+def with_mirrored(
+    scores: np.ndarray, edges: np.ndarray, mirrored_scores: np.ndarray, mirrored_edges: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
+    """Outputs averaged with those for the mirrored picture. The surer look decides the edges."""
+    odds = expit(np.stack([scores, mirrored_scores[..., ::-1]]).astype(float))
+    both = np.stack([edges, mirrored_edges[[2, 1, 0, 3], :, ::-1]])
+    sureness = odds.max(axis=1, keepdims=True) + 1e-6
+    return logit(odds.mean(axis=0)), (both * sureness).sum(axis=0) / sureness.sum(axis=0)
 
 
 def decode_boxes(

@@ -16,7 +16,7 @@ class MarkerDetector:
 
     threshold = 0.5
 
-    def detect(self, picture: np.ndarray, threshold: float, resize: bool = True) -> Findings:
+    def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
         tint = picture - picture.mean(axis=2, keepdims=True, dtype=np.float32)
         strength = np.linalg.norm(tint, axis=2)
         regions, cracks = [], np.zeros(picture.shape[:2], bool)
