@@ -208,8 +208,6 @@ def merge(
     defects = []
     for cluster in _clusters(sightings, progress) if sightings else []:
         progress.check()
-        if not any(sighting.backed for sighting in cluster):
-            continue
         votes = Counter(s.kind for s in cluster)
         # A frame that shows part of a block pattern may enclose no block.
         kind = "block" if 3 * votes["block"] >= len(cluster) else family(cluster[0].kind)

@@ -33,8 +33,6 @@ class Sighting:
     count: int = 1
     width_mm: float | None = None
     cut_off: bool = False
-    #: False where the detector marks crack pixels, yet marked none along this box.
-    backed: bool = True
 
     @property
     def bounds(self) -> np.ndarray:
@@ -179,8 +177,6 @@ def sight(
             float(ground[:, 1].mean()),
             cut_off=bool(pixels[:, 1].min() < 3 or pixels[:, 1].max() > SIZE[1] - 3),
         )
-        if findings.cracks is not None and kind != "pothole":
-            sighting.backed = any(piece.traced for piece in group)
         if kind in LINEAR and all(piece.traced for piece in group):
             row_m = np.abs(np.diff(view.row_ahead_m))[min(int(pixels[:, 1].mean()), SIZE[1] - 2)]
             sighting.count = strands(ground, axis, row_m)
