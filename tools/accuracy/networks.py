@@ -36,17 +36,19 @@ def _reference(folder: Path, trace: Path, roads: list[Road]) -> list[shapely.Geo
         features = json.loads((folder / "reference_route.geojson").read_text())["features"]
         return [shapely.geometry.shape(feature["geometry"]) for feature in features]
     with (folder / "reference_routes.csv").open() as file:
-        edges = {row["edge_id"] for row in csv.DictReader(file) if row["trace"] == trace.name}
-    return [road.line for road in roads if road.road_id in edges]
+        edges = [row["edge_id"] for row in csv.DictReader(file) if row["trace"] == trace.name]
+    lines = {road.road_id: road.line for road in roads}
+    return [lines[edge] for edge in edges]
 
 
 def _as_driven(reference: list, lonlat: np.ndarray) -> list:
-    """The reference lists its first and last edges whole, though a trace starts and ends midway."""
-    near, ends = shapely.LineString(lonlat).buffer(1e-4), shapely.MultiPoint(lonlat[[0, -1]])
-    return [
-        line.intersection(near) if len(reference) > 1 and line.distance(ends) < 1e-4 else line
-        for line in reference
-    ]
+    """The reference lists whole edges, though a trace starts, ends and turns back midway."""
+    if len(reference) == 1:
+        return reference
+    near = shapely.LineString(lonlat).buffer(1e-4)
+    turns = [a for a, b in zip(reference, reference[1:], strict=False) if a is b]
+    ends = (reference[0], reference[-1], *turns)
+    return [line.intersection(near) if line in ends else line for line in reference]
 
 
 def _agreement(

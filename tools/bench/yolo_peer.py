@@ -55,11 +55,17 @@ class _Builder:
         return self.conv(self.join(*parts), width, 1)
 
     def doubled(self, x: Tensor) -> Tensor:
-        return self.node("Resize", [x[0], "", self.constant(np.array([1, 1, 2, 2], "f"))]), x[1]
+        return self.node(
+            "Resize",
+            [x[0], "", self.constant(np.array([1, 1, 2, 2], "f"))],
+            mode="nearest",
+            coordinate_transformation_mode="asymmetric",
+            nearest_mode="floor",
+        ), x[1]
 
 
 def write_network(path: Path) -> Path:
-    from onnx import TensorProto, helper, save
+    from onnx import TensorProto, helper, save, shape_inference
 
     net, levels = _Builder(), []
     x = net.conv(("picture", 3), 16, stride=2)
@@ -68,7 +74,12 @@ def write_network(path: Path) -> Path:
     pooled = [net.conv(x, 128, 1)]
     for _ in range(3):
         pooled.append(
-            (net.node("MaxPool", [pooled[-1][0]], kernel_shape=[5, 5], pads=[2] * 4), 128)
+            (
+                net.node(
+                    "MaxPool", [pooled[-1][0]], kernel_shape=[5, 5], strides=[1, 1], pads=[2] * 4
+                ),
+                128,
+            )
         )
     top = net.conv(net.join(*pooled), 256, 1)
     middle = net.c2f(net.join(net.doubled(top), levels[2]), 128)
@@ -87,7 +98,8 @@ def write_network(path: Path) -> Path:
         [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in outputs],
         net.weights,
     )
-    save(helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8), path)
+    model = helper.make_model(graph, opset_imports=[helper.make_opsetid("", 13)], ir_version=8)
+    save(shape_inference.infer_shapes(model), path)
     return path
 
 
