@@ -1,4 +1,4 @@
-"""Defects drawn or pasted on the sound road of training pictures."""
+"""Defects drawn on the sound road of training pictures."""
 
 from __future__ import annotations
 
@@ -23,27 +23,13 @@ def _drawn_pothole(size: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return cv2.GaussianBlur(np.where(hole, floor + rubble, 1), (3, 3), 0.6)[..., None]
 
 
-def add_pothole(sample: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
-    """A real pothole from one of `donors`, or a drawn one. The data has few, and mostly far off."""
+def add_pothole(sample: Sample, rng: np.random.Generator) -> None:
+    """The data has few potholes, and mostly far off."""
     size = (rng.uniform(28, 110) * np.array([1, rng.uniform(0.45, 1.1)])).astype(int)
     low = (rng.uniform(0, 1, 2) * (sample.picture.shape[1::-1] - size)).astype(int)
     if (size > sample.picture.shape[1::-1]).any() or not is_sound_road(sample, low, low + size):
         return
-    real = [
-        (d, box) for d in donors for box in d.boxes if box[0] == POTHOLE and box[4] - box[2] > 16
-    ]
-    if real:
-        donor, (_, xmin, ymin, xmax, ymax) = real[0]
-        crop_size = (int((xmax - xmin) * 1.25), int((ymax - ymin) * 1.25))
-        crop = cv2.getRectSubPix(
-            donor.picture, crop_size, (float(xmin + xmax) / 2, float(ymin + ymax) / 2)
-        )
-        crop = cv2.resize(crop, size).astype(np.float32)
-        y, x = np.ogrid[-1 : 1 : size[1] * 1j, -1 : 1 : size[0] * 1j]
-        cover = np.clip((1 - (x**4 + y**4) ** 0.25) * 5, 0, 1)[..., None]
-        light = 1 + cover * (crop / (np.median(crop[cover[..., 0] < 0.5], axis=0) + 1) - 1)
-    else:
-        light = _drawn_pothole(size, rng)
+    light = _drawn_pothole(size, rng)
     window = np.s_[low[1] : low[1] + size[1], low[0] : low[0] + size[0]]
     sample.picture[window] = np.clip(sample.picture[window] * light, 0, 255)
     sample.labels[window] = (0, 0, 255, 255)

@@ -4,25 +4,28 @@ import cv2
 import numpy as np
 
 from .added_defects import add_crack, add_pothole
-from .distractors import add_bonnet, add_cover, add_footway, add_obstacle, add_shadow, add_wires
-from .samples import ROAD_UNKNOWN, TRANSVERSE, Sample
+from .distractors import (
+    add_bonnet,
+    add_cover,
+    add_footway,
+    add_obstacle,
+    add_stains,
+)
+from .lighting import relit
+from .outlines import bounds_within, warped
+from .samples import ROAD_UNKNOWN, TRANSVERSE, USUAL_SCALE, Sample
+from .transplant import add_real_defect, add_sound_patch
 
-_USUAL_SCALE = {
-    "motorbike": 0.8,
-    "dashcam": 0.97,
-    "drone": 0.75,
-    "highway": 0.7,
-    "closeup": 0.7,
-    "own": 0.85,
-}
 _SMALLEST_TILE_PX = 64
+_UPSIDE_DOWN = {"drone": 0.5, "closeup": 0.5, "motorbike": 0.15}
 
 
 def _transposed(sample: Sample) -> Sample:
     boxes = sample.boxes[:, [0, 2, 1, 4, 3]]
     linear = boxes[:, 0] <= TRANSVERSE
     boxes[linear, 0] = 1 - boxes[linear, 0]
-    return Sample(sample.view, cv2.transpose(sample.picture), cv2.transpose(sample.labels), boxes)
+    picture, labels = cv2.transpose(sample.picture), cv2.transpose(sample.labels)
+    return Sample(sample.view, picture, labels, boxes, [ring[:, ::-1] for ring in sample.outlines])
 
 
 def _corners(boxes: np.ndarray) -> np.ndarray:
@@ -42,11 +45,11 @@ def _road_close_up(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray
 
 def _new_camera(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """A homography to another height, pitch and lens, and the size of its result."""
-    if sample.view in ("dashcam", "highway") and rng.random() < 0.25:
+    if sample.view in ("dashcam", "highway") and rng.random() < 0.3:
         return _road_close_up(sample, rng)
     height, width = sample.picture.shape[:2]
-    size = np.array([width, height]) * _USUAL_SCALE[sample.view] * np.exp(rng.normal(0, [0.08] * 2))
-    size *= np.exp(np.clip(rng.normal(0.03, 0.17), -0.4, 0.45))
+    size = np.array([width, height]) * USUAL_SCALE[sample.view] * np.exp(rng.normal(0, [0.11] * 2))
+    size *= np.exp(np.clip(rng.normal(0.05, 0.2), -0.4, 0.55))
     keystone = 0.0
     if sample.view in ("dashcam", "highway"):
         if rng.random() < 0.15:
@@ -55,55 +58,21 @@ def _new_camera(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, n
         keystone = rng.uniform(0.05, 0.25)
         size *= [1.15, rng.uniform(0.45, 1)]
     target = np.array([[keystone, 0], [1 - keystone, 0], [1, 1], [0, 1]])
-    target[:2, 0] += rng.normal(0, 0.02 + keystone)
-    target[1:3, 1] += rng.normal(0, 0.015)
+    target[:2, 0] += rng.normal(0, 0.08 + keystone)
+    target[1:3, 1] += rng.normal(0, 0.05)
     if rng.random() < 0.5:
         target[:, 0] = 1 - target[:, 0]
+    if rng.random() < _UPSIDE_DOWN.get(sample.view, 0) and not keystone:
+        target[:, 1] = 1 - target[:, 1]
     source = _corners(np.array([[0, 0, width, height]]))
     return cv2.getPerspectiveTransform(source, (target * size).astype(np.float32)), size
 
 
-def _moved_boxes(boxes: np.ndarray, warp: np.ndarray, size: np.ndarray) -> np.ndarray:
-    if not len(boxes):
-        return boxes
-    corners = cv2.perspectiveTransform(_corners(boxes[:, 1:]), warp).reshape(-1, 4, 2)
-    middles = (corners + np.roll(corners, 1, axis=1)) / 2
-    # A defect seldom reaches all four corners of its box, so their bounds are too loose.
-    low, high = ((f(corners, axis=1) + f(middles, axis=1)) / 2 for f in (np.min, np.max))
-    whole = high - low
-    low, high = np.clip(low, 0, size), np.clip(high, 0, size)
-    kept = high - low
-    visible = (kept.min(axis=1) > 5) & ((kept > 0.45 * whole) | (kept > 40)).all(axis=1)
-    return np.column_stack([boxes[:, 0], low, high])[visible].astype(np.float32)
-
-
-def _relit(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    if rng.random() < 0.3:
-        picture = add_shadow(picture, rng)
-    if rng.random() < 0.2:
-        picture = add_wires(picture, rng)
-    if rng.random() < 0.15:
-        picture = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
-        cast = np.ones(3)
-    else:
-        cast = np.exp(rng.normal(0, 0.04, 3))
-    levels = np.linspace(0, 1, 256)[:, None] ** np.exp(rng.normal(0, 0.2))
-    levels = (levels - 0.45) * np.exp(rng.normal(0, 0.22)) + 0.45
-    table = np.clip(levels * cast * np.exp(rng.normal(0, 0.2)) * 255, 0, 255)
-    picture = cv2.LUT(picture, table.astype(np.uint8)[None])
-    lens = rng.random()
-    if lens < 0.12:
-        picture = cv2.GaussianBlur(picture, (0, 0), rng.uniform(0.5, 1.1))
-    elif lens < 0.22:
-        picture = cv2.blur(picture, (1, int(rng.choice([3, 3, 5]))))
-    elif lens < 0.34:
-        sharpening = rng.uniform(0.4, 1.5)
-        soft = cv2.GaussianBlur(picture, (5, 5), 0)
-        picture = cv2.addWeighted(picture, 1 + sharpening, soft, -sharpening, 0)
-    if rng.random() < 0.2:
-        quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 85))]
-        picture = cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_COLOR)
-    return picture
+def _moved_boxes(sample: Sample, warp: np.ndarray, size: np.ndarray) -> np.ndarray:
+    moved = (bounds_within(warped(outline, warp), size) for outline in sample.outlines)
+    kinds = sample.boxes[:, 0]
+    rows = [(kind, *box) for kind, box in zip(kinds, moved, strict=True) if box is not None]
+    return np.array(rows, np.float32).reshape(-1, 5)
 
 
 def _tile(pool: list[Sample], room: np.ndarray, rng: np.random.Generator) -> Sample:
@@ -127,20 +96,26 @@ def _tile(pool: list[Sample], room: np.ndarray, rng: np.random.Generator) -> Sam
     shape = (int(size[0]), int(size[1]))
     picture = cv2.warpPerspective(sample.picture, warp, shape, borderValue=(116,) * 3)
     labels = cv2.warpPerspective(sample.labels, warp, shape, borderValue=(0, 60, 255, ROAD_UNKNOWN))
-    tile = Sample(sample.view, picture, labels, _moved_boxes(sample.boxes, warp, size))
-    if rng.random() < 0.2:
+    tile = Sample(sample.view, picture, labels, _moved_boxes(sample, warp, size))
+    for _ in range(rng.choice(3, p=[0.35, 0.35, 0.3])):
+        add_real_defect(tile, donors, rng)
+    if rng.random() < 0.5:
+        add_sound_patch(tile, donors, rng)
+    if rng.random() < 0.15:
         add_crack(tile, rng)
+    if rng.random() < 0.1:
+        add_pothole(tile, rng)
     if rng.random() < 0.2:
         add_cover(tile, rng)
-    if rng.random() < 0.25:
-        add_pothole(tile, donors, rng)
+    if rng.random() < 0.15:
+        add_stains(tile, rng)
     if rng.random() < 0.08:
         add_footway(tile, rng)
     if rng.random() < 0.06:
         add_bonnet(tile, rng)
     if rng.random() < 0.06:
         add_obstacle(tile, donors, rng)
-    tile.picture = _relit(tile.picture, rng)
+    tile.picture = relit(tile.picture, rng)
     return tile
 
 

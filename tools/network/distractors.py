@@ -55,6 +55,20 @@ def add_wires(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     )
 
 
+def add_stains(sample: Sample, rng: np.random.Generator) -> None:
+    """Oil drips, or the marks of tyres."""
+    size = np.array(sample.picture.shape[1::-1])
+    cover = np.zeros(sample.picture.shape[:2], np.uint8)
+    centre, drips = rng.uniform(0.1, 0.9, 2) * size, rng.random() < 0.6
+    for _ in range(rng.integers(1, 7 if drips else 3)):
+        place = (centre + rng.normal(0, [25, 40])).astype(int).tolist()
+        radii = rng.uniform(*([3, 2], [22, 14]) if drips else ([3, 90], [11, 260]))
+        cv2.ellipse(cover, place, radii.astype(int).tolist(), rng.normal(0, 12), 0, 360, 255, -1)
+    uneven = blobs((size[0], size[1]), 60, 40 if drips else 6, rng) // 2 + 128
+    cover = cv2.GaussianBlur(cv2.multiply(cover, uneven, scale=1 / 255), (0, 0), rng.uniform(1, 3))
+    sample.picture = darken(sample.picture, cover, rng.uniform(0.15, 0.6))
+
+
 def add_footway(sample: Sample, rng: np.random.Generator) -> None:
     """Paving slabs behind a kerb along one side. Their joints are not cracks."""
     height, width = sample.picture.shape[:2]

@@ -11,11 +11,9 @@ from ...core.detection.network import NetworkDetector
 from ...core.learning.images import fingerprint
 from ...core.learning.labels import Labelled, read_labels
 from ...core.snapshots import read_picture
-from .augment import compose
-from .export import export, load_exported
-from .loss import make_batch
+from .export import export
 from .samples import ROAD, Sample, from_boxes
-from .train import Trainer
+from .train import Trainer, resumed
 
 _LONGEST_PX = 800
 
@@ -47,9 +45,7 @@ def main() -> None:
             fingerprints.append(fingerprint(picture))
     if not samples:
         parser.error("the network needs boxes: one folder per class is not enough")
-    rng = np.random.default_rng(0)
-    typical = make_batch([compose(samples, (352, 352), rng) for _ in range(48)]).pictures
-    model = load_exported(BUNDLED[0], typical)
+    model = resumed(BUNDLED[0], samples)
     trainer = Trainer(model, samples, args.work / "checkpoint.pt", args.steps, 2e-4)
     export(trainer.run(), args.work / "network.onnx", fingerprints)
 

@@ -19,7 +19,6 @@ from ..datasets import Photo, boxed_photos, masked_photos
 
 PATCH_PX = 14
 PATCHES = {"dashcam": (30, 16), "motorbike": (14, 14), "drone": (14, 14), "highway": (22, 14)}
-ONE_IMAGE_IN = {"dashcam": 2, "motorbike": 3, "drone": 4, "highway": 3}
 
 
 @torch.inference_mode()
@@ -47,11 +46,12 @@ def main(data: Path, folder: Path) -> None:
         np.concatenate([_outlined(photo, outline) for photo, outline in outlines]),
     )
     folder.mkdir(parents=True, exist_ok=True)
-    for view, every in ONE_IMAGE_IN.items():
-        for photo in [p for p in photos.values() if p.view == view][::every]:
+    for photo in photos.values():
+        target = folder / f"{photo.path.stem}.png"
+        if photo.view in PATCHES and not target.exists():
             road = probe.predict_proba(_features(teacher, photo))[:, 1]
-            mask = (road * 255).astype(np.uint8).reshape(PATCHES[view][::-1])
-            cv2.imwrite(str(folder / f"{photo.path.stem}.png"), mask)
+            mask = (road * 255).astype(np.uint8).reshape(PATCHES[photo.view][::-1])
+            cv2.imwrite(str(target), mask)
 
 
 if __name__ == "__main__":

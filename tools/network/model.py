@@ -11,6 +11,7 @@ from ...core.detection.network_outputs import CLASSES
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 WIDTH = 96
+_DROPOUT = 0.08
 
 
 class _FrozenDepthwise(torch.autograd.Function):
@@ -84,6 +85,7 @@ class CrackNet(nn.Module):
             levels.append(stage(levels[-1]))
         by4, by8, by16, by32 = levels[2:]
         x = _double(self.from32(by32)) + self.from16(by16) + self.from8(by8)
+        x = functional.dropout2d(x, _DROPOUT, self.training)
         for layer in self.context:
             x = x + layer(x)
         fine = self.mask_middle(_double(self.mask16(x)) + self.mask8(by8))

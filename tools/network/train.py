@@ -19,7 +19,7 @@ from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 from ...core.learning.images import fingerprint
 from ..datasets import Photo, boxed_photos, masked_photos
 from .augment import compose
-from .export import export
+from .export import export, load_exported
 from .loss import Batch, losses, make_batch
 from .model import CrackNet
 from .optimiser import Optimiser
@@ -44,6 +44,13 @@ def _repeats(sample: Sample) -> int:
 def _batch(pool: list[Sample], step: int) -> Batch:
     rng = np.random.default_rng(step)
     return make_batch([compose(pool, SIZES[step % len(SIZES)], rng) for _ in range(BATCH)])
+
+
+def resumed(onnx: Path, pool: list[Sample]) -> CrackNet:
+    rng = np.random.default_rng(0)
+    return load_exported(
+        onnx, make_batch([compose(pool, SIZES[0], rng) for _ in range(48)]).pictures
+    )
 
 
 class Trainer:
@@ -129,11 +136,13 @@ def main() -> None:
     parser.add_argument("work", type=Path, help="folder for the checkpoint and the road masks")
     parser.add_argument("onnx", type=Path)
     parser.add_argument("--steps", type=int, default=19_500)
+    parser.add_argument("--start", type=Path, help="a trained network to go on from")
     args = parser.parse_args()
     photos = [p for p in boxed_photos(args.data) + masked_photos(args.data) if p.part == "fit"]
     samples = load_samples(photos, args.work)
     pool = [sample for sample in samples for _ in range(_repeats(sample))]
-    trainer = Trainer(CrackNet(), pool, args.work / "checkpoint.pt", args.steps, 2e-3)
+    model = resumed(args.start, pool) if args.start else CrackNet()
+    trainer = Trainer(model, pool, args.work / "checkpoint.pt", args.steps, 2e-3)
     export(trainer.run(), args.onnx, [fingerprint(sample.picture) for sample in samples])
 
 
