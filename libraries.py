@@ -48,7 +48,7 @@ def folder_in(profile: Path) -> Path:
 
 
 def use(folder: Path) -> None:
-    """It goes first, since it holds only what QGIS lacks or has too old."""
+    """It goes first, since it holds only what QGIS lacks or has in an unsuitable version."""
     for batch in sorted(folder.glob("batch-*")):
         if str(batch) not in sys.path:
             sys.path.insert(0, str(batch))
@@ -58,10 +58,12 @@ def use(folder: Path) -> None:
 def missing() -> list[str]:
     lacking = []
     for requirement in Path(__file__).with_name("requirements.txt").read_text("ascii").split():
-        name, _, least = requirement.partition(">=")
+        name, least, beyond = (re.split(">=|,<", requirement) + ["", ""])[:3]
         absent = importlib.util.find_spec(_MODULES.get(name, name.replace("-", "_"))) is None
         version = least and (_version(name) or _version(name.removesuffix("-headless")))
-        if absent or (version and _numbers(version) < _numbers(least)):
+        if absent or (
+            version and not _numbers(least) <= _numbers(version) < _numbers(beyond or "9999")
+        ):
             lacking.append(requirement)
     return lacking
 

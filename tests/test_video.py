@@ -19,10 +19,10 @@ def write(
 ):
     """Frame i has the grey level 4 i, with a white top-left corner. Ticks are hundredths."""
     muxing = {"movflags": "use_metadata_tags+faststart"} if path.suffix == ".mov" else {}
-    with av.open(str(path), "w", options=muxing) as container:
+    with av.open(str(path), "w", container_options=muxing) as container:
         container.metadata.update(tags or {})
         stream = container.add_stream(codec, 10, {"g": "10"} | (options or {}))
-        stream.width, stream.height = 160, 96
+        stream.codec_context.width, stream.codec_context.height = 160, 96
         if path.suffix != ".avi":
             stream.codec_context.time_base = Fraction(1, 100)
         for name, value in context.items():
@@ -37,6 +37,12 @@ def write(
             container.mux(stream.encode(frame))
         container.mux(stream.encode(None))
     return path
+
+
+def test_tags_that_are_not_utf8(tmp_path):
+    video = write(tmp_path / "a.mp4", tags={"comment": "ABCD"})
+    video.write_bytes(video.read_bytes().replace(b"ABCD", b"A\xff\xe9D"))
+    assert open_recording(video).clips[0].tags["comment"].endswith("D")
 
 
 def numbers_at(path, times_s, progress=Progress()):  # noqa: B008

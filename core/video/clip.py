@@ -13,6 +13,10 @@ from ..language import tr
 VIDEO_SUFFIXES = (".mp4", ".mov", ".m4v", ".avi", ".mkv", ".ts", ".mts", ".m2ts")
 LONGEST_SIDE_PX = 8192
 _PACKETS_TO_FIRST_FRAME = 600
+# Dashcams write tags that are not UTF-8. PyAV 19 accepts them unasked, and dropped the option.
+_ANY_TAG_BYTES: dict[str, Any] = (
+    {"metadata_errors": "replace"} if int(av.__version__.split(".")[0]) < 19 else {}
+)
 
 
 @dataclass(frozen=True)
@@ -33,7 +37,7 @@ def open_container(path: Path) -> Any:
     try:
         # Playlist formats could make FFmpeg open other files or addresses.
         allowed = {"format_whitelist": "mov,avi,matroska,mpegts"}
-        return av.open(str(path.absolute()), container_options=allowed, metadata_errors="replace")
+        return av.open(str(path.absolute()), container_options=allowed, **_ANY_TAG_BYTES)
     except OSError:
         raise
     except av.FFmpegError as error:
@@ -65,7 +69,7 @@ def open_clip(path: Path) -> Clip:
         stream = container.streams.best("video")
         if stream is None or stream.codec_context is None:
             raise _undecodable(path)
-        if max(stream.width, stream.height) > LONGEST_SIDE_PX:
+        if max(stream.codec_context.width, stream.codec_context.height) > LONGEST_SIDE_PX:
             raise InputError(tr("{name} is larger than 8K. Record at 1080p or 4K.", name=path.name))
         try:
             frame = _first_frame(container, stream)

@@ -31,7 +31,8 @@ def named_time_s(clip: Clip) -> float | None:
 
 def tagged_time_s(clip: Clip, tag: str = "creation_time") -> float | None:
     with suppress(KeyError, InputError):
-        return parse_times([clip.tags[tag]])[0]
+        # FFmpeg joins the values of a tag that a file holds twice.
+        return parse_times([clip.tags[tag].partition(";")[0]])[0]
     return None
 
 

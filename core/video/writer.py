@@ -25,8 +25,8 @@ class VideoWriter:
         self._container.metadata.update(tags or {})
         options = {"preset": "veryfast", "crf": "23"} if options is None else options
         self._stream: Any = self._container.add_stream("h264", round(rate), options)
-        self._stream.width, self._stream.height = size
-        self._stream.codec_context.time_base = _TICK
+        context = self._stream.codec_context
+        (context.width, context.height), context.time_base = size, _TICK
         self._last_tick = -1
 
     def write(self, picture: np.ndarray, time_s: float) -> None:
