@@ -4,23 +4,33 @@ from collections.abc import Sequence
 
 import numpy as np
 import shapely
-from pyproj import Geod, Proj
+from pyproj import Geod
 
 _WGS84 = Geod(ellps="WGS84")
 
 
 class LocalPlane:
-    """Metres east and north of the middle of some points. Arrays have shape (n, 2)."""
+    """Metres east and north of the middle of some points. Arrays have shape (n, 2).
+
+    Azimuthal equidistant, by way of `Geod`: pyproj's `Proj`, `CRS` and `Transformer` crash QGIS
+    the second time that a background task uses one (pyproj4/pyproj#1509).
+    """
 
     def __init__(self, lonlat: np.ndarray) -> None:
-        lon, lat = lonlat[np.argsort(lonlat[:, 1])[len(lonlat) // 2]]
-        self._projection = Proj(proj="sterea", lon_0=float(lon), lat_0=float(lat), ellps="WGS84")
+        self._middle = lonlat[np.argsort(lonlat[:, 1])[len(lonlat) // 2], :2].astype(float)
+
+    def _origins(self, count: int) -> np.ndarray:
+        return self._middle[:, None].repeat(count, axis=1)
 
     def to_metres(self, lonlat: np.ndarray) -> np.ndarray:
-        return np.column_stack(self._projection(lonlat[:, 0].copy(), lonlat[:, 1].copy()))
+        bearing, _, reach_m = _WGS84.inv(*self._origins(len(lonlat)), *lonlat.T[:2].copy())
+        bearing = np.radians(bearing)
+        return np.column_stack([reach_m * np.sin(bearing), reach_m * np.cos(bearing)])
 
     def to_lonlat(self, xy: np.ndarray) -> np.ndarray:
-        return np.column_stack(self._projection(xy[:, 0].copy(), xy[:, 1].copy(), inverse=True))
+        bearing, reach_m = np.degrees(np.arctan2(*xy.T)), np.hypot(*xy.T)
+        lon, lat = self._origins(len(xy))
+        return np.column_stack(_WGS84.fwd(lon, lat, bearing, reach_m)[:2])
 
 
 def distances_m(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:

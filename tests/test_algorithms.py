@@ -14,6 +14,8 @@ from qgis.core import (
     QgsExpressionContextUtils,
     QgsFeature,
     QgsGeometry,
+    QgsProcessingAlgRunnerTask,
+    QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingModelAlgorithm,
     QgsProcessingModelChildAlgorithm,
@@ -21,7 +23,7 @@ from qgis.core import (
     QgsProcessingModelOutput,
     QgsVectorLayer,
 )
-from qgis.PyQt.QtCore import QUrl
+from qgis.PyQt.QtCore import QEventLoop, QUrl
 
 KINDS = ["transverse", "longitudinal", "alligator"]
 
@@ -169,6 +171,23 @@ def test_cancelling_stops_the_work_and_changes_nothing(
         run("survey", **drive.inputs | layers_in(tmp_path / "results"), SEGMENT_LENGTH=20)
     assert len([percent for percent in reached if percent > 30]) == 1
     assert contents(tmp_path / "results") == before
+
+
+def test_background_tasks_one_after_another(plugin, drive, tmp_path, layers_in):
+    """As the toolbox and the batch dialog run them, on a thread that QGIS uses again."""
+    for number in range(3):
+        layers = layers_in(tmp_path / str(number))
+        task = QgsProcessingAlgRunnerTask(
+            QgsApplication.processingRegistry().algorithmById("pavetrace:survey"),
+            {k: str(v) if isinstance(v, Path) else v for k, v in (drive.inputs | layers).items()},
+            context := QgsProcessingContext(),
+        )
+        outcome, loop = [], QEventLoop()
+        task.executed.connect(lambda ok, _, to=outcome, loop=loop: (to.append(ok), loop.quit()))
+        QgsApplication.taskManager().addTask(task)
+        loop.exec()
+        assert outcome == [True] and not context.layersToLoadOnCompletion()
+        assert QgsVectorLayer(str(layers["CRACKS"])).featureCount() == len(KINDS)
 
 
 def test_checksetup(run, drive, tmp_path):

@@ -45,6 +45,7 @@ def test_the_local_plane_keeps_distances(lon, lat, east_m, north_m):
     centre = np.array([[lon, lat]])
     there = LocalPlane(centre).to_lonlat(np.array([[east_m, north_m]]))
     assert distances_m(centre, there)[0] == pytest.approx(np.hypot(east_m, north_m), abs=0.01)
+    assert LocalPlane(centre).to_metres(there)[0] == pytest.approx([east_m, north_m], abs=0.01)
 
 
 @given(st.integers(0, 1000))
