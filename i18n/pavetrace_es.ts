@@ -1115,6 +1115,10 @@
       <translation>A la capa {layer} le faltan los campos {names}. Compruebe que es la capa correcta.</translation>
     </message>
     <message>
+      <source>The layer {name} is being edited, and this run would replace its file. Save the edits and turn editing off, or choose another file.</source>
+      <translation>La capa {name} se está editando y esta ejecución reemplazaría su archivo. Guarde los cambios y desactive la edición, o elija otro archivo.</translation>
+    </message>
+    <message>
       <source>The libraries could not be installed, and nothing was changed. Check the internet connection and that QGIS's Python has pip. It said: {detail}</source>
       <translation>No se pudieron instalar las bibliotecas y no se cambió nada. Compruebe la conexión a internet y que el Python de QGIS tiene pip. Su mensaje fue: {detail}</translation>
     </message>

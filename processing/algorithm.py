@@ -12,6 +12,7 @@ from .. import libraries
 from ..core.errors import Cancelled, InputError
 from ..core.language import tr
 from .inputs import Inputs
+from .open_layers import reopen
 from .outputs import Outputs
 
 ICON = str(Path(__file__).parents[1] / "icon.svg")
@@ -32,6 +33,7 @@ class Algorithm(QgsProcessingAlgorithm):
     NAME = ""
     GROUP = "survey"
     NEEDS_LIBRARIES = True
+    _written: tuple[Path, ...] = ()
 
     def parameters(self) -> list[Any]:
         raise NotImplementedError
@@ -87,10 +89,16 @@ class Algorithm(QgsProcessingAlgorithm):
             with Outputs(inputs) as outputs:
                 figures = self.execute(inputs, outputs)
                 inputs.progress.check()
-                return outputs.commit() | figures
+                results = outputs.commit() | figures
+                self._written = tuple(outputs.files.values())
+                return results
         except Cancelled:
             message = tr("Cancelled. Earlier results are untouched.")
         except (InputError, OSError) as error:
             message = explain(error)
         # Raised out here, with no cause attached, since QGIS would print that as a traceback.
         raise QgsProcessingException(message)
+
+    def postProcessAlgorithm(self, context: Any, feedback: Any) -> dict[str, Any]:
+        reopen(self._written, context.project())
+        return {}

@@ -21,6 +21,7 @@ from qgis.core import (
 from ..core.errors import InputError
 from ..core.language import tr
 from .inputs import Inputs
+from .open_layers import refuse_if_edited
 
 _DATABASE_OR_MEMORY = re.compile(r"\w{2,}:")
 _KINDS = {"sink": "OutputLayer", "fileDestination": "FileOutput", "folderDestination": "FileOutput"}
@@ -60,6 +61,7 @@ class Outputs:
                         taken.add(path.resolve())
                     self.add(name, path, kind == "folderDestination")
                     self.results[name] = given  # as QGIS has noted it, for opening afterwards
+            refuse_if_edited(self.files.values(), inputs.context.project())
         except BaseException:
             self.__exit__()
             raise
@@ -117,6 +119,7 @@ class Outputs:
         self._at_commit.append(write)
 
     def commit(self) -> dict[str, Any]:
+        refuse_if_edited(self.files.values(), self.inputs.context.project())
         # Folders first: a layer must never point at a snapshot that is not there yet.
         folders = sorted(
             self._staging.items(), key=lambda item: item[1].parent != self.files[item[0]]

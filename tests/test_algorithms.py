@@ -21,6 +21,7 @@ from qgis.core import (
     QgsProcessingModelChildAlgorithm,
     QgsProcessingModelChildParameterSource,
     QgsProcessingModelOutput,
+    QgsProject,
     QgsVectorLayer,
 )
 from qgis.PyQt.QtCore import QEventLoop, QUrl
@@ -171,6 +172,37 @@ def test_cancelling_stops_the_work_and_changes_nothing(
         run("survey", **drive.inputs | layers_in(tmp_path / "results"), SEGMENT_LENGTH=20)
     assert len([percent for percent in reached if percent > 30]) == 1
     assert contents(tmp_path / "results") == before
+
+
+@pytest.fixture
+def opened(surveyed):
+    project = QgsProject.instance()
+    yield {n: project.addMapLayer(QgsVectorLayer(surveyed[n], n)) for n in ("CRACKS", "SEGMENTS")}
+    project.clear()
+
+
+def test_open_layers_show_a_reruns_results(run, opened, drive, tmp_path, layers_in, features):
+    before = len(features(opened["SEGMENTS"]))
+    run("survey", **drive.inputs, **layers_in(tmp_path / "results"), SEGMENT_LENGTH=10)
+    assert len(features(opened["SEGMENTS"])) == opened["SEGMENTS"].featureCount() > 3 * before
+    assert opened["SEGMENTS"].renderer().type() != "singleSymbol"
+
+
+def test_a_rerun_loses_no_review_in_progress(run, opened, drive, tmp_path, layers_in, features):
+    cracks, again = opened["CRACKS"], drive.inputs | layers_in(tmp_path / "results")
+    status = cracks.fields().lookupField("status")
+    for fid, verdict in ((1, "rejected"), (2, "confirmed")):
+        assert cracks.startEditing() and cracks.changeAttributeValue(fid, status, verdict)
+        with pytest.raises(QgsProcessingException, match="is being edited"):
+            run("survey", **again)
+        assert cracks.commitChanges()
+        run("survey", **again)
+    for layer in (cracks, cracks.source()):
+        assert sorted(c["status"] for c in features(layer)) == [
+            "confirmed",
+            "rejected",
+            "unreviewed",
+        ]
 
 
 def test_background_tasks_one_after_another(plugin, drive, tmp_path, layers_in):

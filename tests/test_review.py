@@ -42,6 +42,14 @@ def test_one_key_each_and_undo(dock):
     assert dock.queue.crack() == first and set(column(dock, "status")) == {"unreviewed"}
 
 
+def test_the_queue_follows_a_rerun(dock, run, drive, tmp_path, layers_in):
+    dock.order.setCurrentIndex(1)
+    dock.reload()
+    stale, area_m2 = dock.queue, dock.queue.crack().area_m2
+    run("survey", **drive.inputs | layers_in(tmp_path / "results") | {"CAMERA_HEIGHT": 1.8})
+    assert dock.queue is not stale and dock.queue.crack().area_m2 > area_m2
+
+
 def test_worst_first(dock):
     dock.order.setCurrentIndex(1)
     dock.reload()

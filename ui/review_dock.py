@@ -1,6 +1,7 @@
 """The dock in which an engineer checks the findings, one key per decision."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from html import escape
 from typing import Any
@@ -183,8 +184,13 @@ class ReviewDock(QDockWidget):
     def reload(self) -> None:
         layer, self.queue = self.cracks.currentLayer(), None
         if layer:
+            with suppress(TypeError):  # connected already
+                layer.dataSourceChanged.connect(self._replaced, Qt.ConnectionType.UniqueConnection)
             self.queue = CrackQueue(layer, self.order.currentIndex() == 1)
         self.show_crack()
+
+    def _replaced(self) -> None:
+        self._guarded(self.reload)
 
     def _point_video(self, video: str, time_s: float) -> None:
         self.footage.video, self.footage.anchor_s, self.picture.drawing = video, time_s, False
