@@ -54,9 +54,9 @@ def _new_camera(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, n
     if sample.view in ("dashcam", "highway"):
         if rng.random() < 0.15:
             size *= rng.uniform(1, 1.3) * np.array([1, rng.uniform(1, 1.8)])
-    elif rng.random() < (0.2 if sample.view == "motorbike" else 0.5):
+    elif rng.random() < (0.3 if sample.view == "motorbike" else 0.5):
         keystone = rng.uniform(0.05, 0.25)
-        size *= [1.15, rng.uniform(0.45, 1)]
+        size *= rng.uniform([0.8, 0.4], [1.15, 0.9])
     target = np.array([[keystone, 0], [1 - keystone, 0], [1, 1], [0, 1]])
     target[:2, 0] += rng.normal(0, 0.08 + keystone)
     target[1:3, 1] += rng.normal(0, 0.05)

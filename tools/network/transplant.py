@@ -17,6 +17,8 @@ def _placing(
 ) -> np.ndarray:
     """A warp that puts the outline somewhere in a picture of `size`."""
     scale = USUAL_SCALE[donor.view] * grow * np.exp(rng.normal(0, 0.2) + rng.normal(0, 0.15, 2))
+    if rng.random() < 0.35:  # as small and foreshortened as in the far half of a survey's view
+        scale *= rng.uniform([0.65, 0.4], [0.95, 0.7])
     flips = np.where(rng.random(2) < (0.5, 0.3), -1, 1)
     shear = np.eye(2) + rng.normal(0, [[0, 0.15], [0.07, 0]])
     linear = shear * scale * flips
