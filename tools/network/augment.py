@@ -13,7 +13,8 @@ from .distractors import (
 )
 from .lighting import relit
 from .outlines import bounds_within, warped
-from .samples import ROAD_UNKNOWN, TRANSVERSE, USUAL_SCALE, Sample
+from .painting import is_sound_road
+from .samples import ALLIGATOR, ROAD_UNKNOWN, TRANSVERSE, USUAL_SCALE, Sample
 from .transplant import add_real_defect, add_sound_patch
 
 _SMALLEST_TILE_PX = 64
@@ -38,14 +39,35 @@ def _road_close_up(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray
     far, middle = rng.uniform(0.2, 0.3), np.clip(rng.normal(0.5, 0.12), 0.25, 0.75)
     near = far * rng.uniform(1.1, 1.6)
     quad = np.array([[-far, top], [far, top], [near, bottom], [-near, bottom]]) + (middle, 0)
+    if not len(sample.boxes):  # a poor camera's view is enlarged more, and shows no fine crack
+        quad = quad.mean(axis=0) + (quad - quad.mean(axis=0)) * rng.uniform([0.4, 0.2], 0.9)
     size = rng.uniform([400, 220], [500, 300])
     source = (quad * sample.picture.shape[1::-1]).astype(np.float32)
     return cv2.getPerspectiveTransform(source, _corners(np.array([[0, 0, *size]]))), size
 
 
+def _sound_close_up(
+    sample: Sample, rng: np.random.Generator
+) -> tuple[np.ndarray, np.ndarray] | None:
+    """Nothing but sound road. Most pictures show damage, so an empty one would suggest it."""
+    size = rng.uniform([400, 260], [500, 352])
+    for _ in range(6):
+        extent = size * rng.uniform([0.25, 0.12], [0.7, 0.6])
+        low = rng.uniform(0, 1, 2) * np.maximum(sample.picture.shape[1::-1] - extent, 0)
+        if is_sound_road(sample, low.astype(int), (low + extent).astype(int)):
+            source, target = (
+                _corners(np.array([b])) for b in ([*low, *low + extent], [0, 0, *size])
+            )
+            return cv2.getPerspectiveTransform(source, target), size
+    return None
+
+
 def _new_camera(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """A homography to another height, pitch and lens, and the size of its result."""
-    if sample.view in ("dashcam", "highway") and rng.random() < 0.3:
+    if rng.random() < 0.13 and (close_up := _sound_close_up(sample, rng)):
+        return close_up
+    closer = 0.2 if len(sample.boxes) else 0.7
+    if sample.view in ("dashcam", "highway") and rng.random() < closer:
         return _road_close_up(sample, rng)
     height, width = sample.picture.shape[:2]
     size = np.array([width, height]) * USUAL_SCALE[sample.view] * np.exp(rng.normal(0, [0.11] * 2))
@@ -115,7 +137,7 @@ def _tile(pool: list[Sample], room: np.ndarray, rng: np.random.Generator) -> Sam
         add_bonnet(tile, rng)
     if rng.random() < 0.06:
         add_obstacle(tile, donors, rng)
-    tile.picture = relit(tile.picture, rng)
+    tile.picture = relit(tile.picture, rng, keep_sharp=ALLIGATOR in tile.boxes[:, 0])
     return tile
 
 

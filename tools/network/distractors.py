@@ -126,13 +126,20 @@ def add_cover(sample: Sample, rng: np.random.Generator) -> None:
     angles = np.arange(0.5, 4) * np.pi / 2 if square else np.linspace(0, 2 * np.pi, 32)
     rim = np.column_stack([np.cos(angles), np.sin(angles)]) * radii
     cover = np.zeros(sample.picture.shape[:2], np.uint8)
-    cv2.fillPoly(cover, [(centre + rim).astype(np.int32)], int(rng.integers(0, 160)))
+    cv2.fillPoly(cover, [(centre + rim).astype(np.int32)], int(rng.integers(0, 230)))
     pitch = rng.integers(4, 9)
-    cover[::pitch] //= 3
-    cover[:, :: 2 * pitch] //= 3
+    if rng.random() < 0.6:
+        cover[::pitch] //= 3
+        cover[:, :: 2 * pitch] //= 3
     rings = [(centre + rim * scale).astype(np.int32) for scale in (1, rng.uniform(0.6, 0.9))]
     cv2.polylines(cover, rings, True, 255, int(rng.integers(1, 3)), cv2.LINE_AA)
-    sample.picture = darken(sample.picture, cv2.blur(cover, (2, 2)), rng.uniform(0.3, 0.7))
+    if rng.random() < 0.4:  # filled with concrete
+        filling = [(centre + rim * rng.uniform(0.35, 0.8)).astype(np.int32)]
+        cv2.fillPoly(cover, filling, 0)
+        pale = cv2.fillPoly(np.zeros_like(sample.picture), filling, (int(rng.integers(60)),) * 3)
+        sample.picture = cv2.add(sample.picture, pale)
+    cover = cv2.GaussianBlur(cover, (0, 0), rng.uniform(0.5, 2))
+    sample.picture = darken(sample.picture, cover, rng.uniform(0.3, 0.8))
 
 
 def _bodywork(size: tuple[int, int], rng: np.random.Generator) -> np.ndarray:

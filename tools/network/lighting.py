@@ -40,7 +40,8 @@ def _focused(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return picture
 
 
-def relit(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def relit(picture: np.ndarray, rng: np.random.Generator, keep_sharp: bool) -> np.ndarray:
+    """`keep_sharp` is for fine cracking, which blur would leave labelled but invisible."""
     if rng.random() < 0.3:
         picture = add_shadow(picture, rng)
     if rng.random() < 0.25:
@@ -50,7 +51,9 @@ def relit(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
         grain = _GRAIN[top : top + picture.shape[0], left : left + picture.shape[1]]
         strength = rng.uniform(0.1, 0.55)
         picture = cv2.addWeighted(picture, 1, grain, strength, -128 * strength)
-    picture = _focused(_toned(picture, rng), rng)
+    picture = _toned(picture, rng)
+    if not keep_sharp:
+        picture = _focused(picture, rng)
     if rng.random() < 0.2:
         quality = [cv2.IMWRITE_JPEG_QUALITY, int(rng.integers(25, 85))]
         picture = cv2.imdecode(cv2.imencode(".jpg", picture, quality)[1], cv2.IMREAD_COLOR)

@@ -27,18 +27,13 @@ from .samples import Sample, load_sample
 
 BATCH = 16
 SIZES = ((352, 352), (448, 256), (352, 320))
-REPEATS = {"motorbike": 4, "dashcam": 4, "drone": 2, "highway": 3, "closeup": 2}
+REPEATS = {"motorbike": 4, "dashcam": 7, "drone": 2, "highway": 3, "closeup": 2}
 CHECKPOINT_STEPS = 250
 
 
 def learning_rate(step: int, steps: int, peak: float) -> float:
     """Warm up, hold, then fall to almost nothing over the last 60% of the steps."""
     return peak * min((step + 1) / 150, 1, 0.01 + (steps - step) / (0.6 * steps))
-
-
-def _repeats(sample: Sample) -> int:
-    """Damage seen through a windscreen is the hardest to learn and the scarcest."""
-    return REPEATS[sample.view] * (2 if sample.view == "dashcam" and len(sample.boxes) else 1)
 
 
 def _batch(pool: list[Sample], step: int) -> Batch:
@@ -135,12 +130,12 @@ def main() -> None:
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path, help="folder for the checkpoint and the road masks")
     parser.add_argument("onnx", type=Path)
-    parser.add_argument("--steps", type=int, default=19_500)
+    parser.add_argument("--steps", type=int, default=45_000)
     parser.add_argument("--start", type=Path, help="a trained network to go on from")
     args = parser.parse_args()
     photos = [p for p in boxed_photos(args.data) + masked_photos(args.data) if p.part == "fit"]
     samples = load_samples(photos, args.work)
-    pool = [sample for sample in samples for _ in range(_repeats(sample))]
+    pool = [sample for sample in samples for _ in range(REPEATS[sample.view])]
     model = resumed(args.start, pool) if args.start else CrackNet()
     trainer = Trainer(model, pool, args.work / "checkpoint.pt", args.steps, 2e-3)
     export(trainer.run(), args.onnx, [fingerprint(sample.picture) for sample in samples])

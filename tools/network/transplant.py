@@ -7,7 +7,7 @@ import numpy as np
 
 from .outlines import bounds_within, rounded, warped
 from .painting import is_sound_road
-from .samples import BOX_WEIGHT, POTHOLE, REPAIR, ROAD, USUAL_SCALE, Sample
+from .samples import ALLIGATOR, BOX_WEIGHT, POTHOLE, REPAIR, ROAD, USUAL_SCALE, Sample
 
 _MARGIN_PX = 9
 
@@ -74,13 +74,16 @@ def add_real_defect(sample: Sample, donors: list[Sample], rng: np.random.Generat
     choices = [(donor, index) for donor in donors for index in donor.movable]
     if not choices:
         return
-    odds = np.array([(1, 1.5, 2.5, 3, 1)[int(d.boxes[index, 0])] for d, index in choices])
+    odds = np.array([(1, 1.5, 1.5, 3, 1)[int(d.boxes[index, 0])] for d, index in choices])
     donor, index = choices[rng.choice(len(choices), p=odds / odds.sum())]
     kind = donor.boxes[index, 0]
     if kind == REPAIR and np.ptp(donor.outlines[index], axis=0).min() > 60:
         return
-    far_off = kind == POTHOLE or donor.view in ("dashcam", "highway")
-    grow = rng.uniform(1, 1.9) if far_off else 1
+    far_off = donor.view in ("dashcam", "highway")
+    # Out of their scene these are a mere blur or pale spot, which sound road has too.
+    if (far_off and kind == ALLIGATOR) or (donor.view == "highway" and kind == POTHOLE):
+        return
+    grow = rng.uniform(1, 1.5) if far_off or kind == POTHOLE else 1
     box = _transplant(sample, donor, donor.outlines[index], grow, rng)
     if box is not None:
         sample.boxes = np.vstack([sample.boxes, [kind, *box]]).astype(np.float32)
@@ -93,5 +96,5 @@ def add_sound_patch(sample: Sample, donors: list[Sample], rng: np.random.Generat
         low = rng.uniform(0, 1, 2) * np.maximum(donor.picture.shape[1::-1] - extent, 0)
         box = np.concatenate([low, low + extent])
         if is_sound_road(donor, box[:2].astype(int), box[2:].astype(int)):
-            _transplant(sample, donor, rounded(box), rng.uniform(1, 1.6), rng)
+            _transplant(sample, donor, rounded(box), rng.uniform(1, 2.5), rng)
             return
