@@ -13,7 +13,7 @@ from .distractors import (
 )
 from .lighting import relit
 from .outlines import bounds_within, warped
-from .painting import is_sound_road
+from .painting import sound_window
 from .samples import ALLIGATOR, ROAD_UNKNOWN, TRANSVERSE, USUAL_SCALE, Sample
 from .transplant import add_real_defect, add_sound_patch
 
@@ -53,12 +53,9 @@ def _sound_close_up(
     size = rng.uniform([400, 260], [500, 352])
     for _ in range(6):
         extent = size * rng.uniform([0.25, 0.12], [0.7, 0.6])
-        low = rng.uniform(0, 1, 2) * np.maximum(sample.picture.shape[1::-1] - extent, 0)
-        if is_sound_road(sample, low.astype(int), (low + extent).astype(int)):
-            source, target = (
-                _corners(np.array([b])) for b in ([*low, *low + extent], [0, 0, *size])
-            )
-            return cv2.getPerspectiveTransform(source, target), size
+        if (box := sound_window(sample, extent, rng)) is not None:
+            target = _corners(np.array([[0, 0, *size]]))
+            return cv2.getPerspectiveTransform(_corners(box[None]), target), size
     return None
 
 

@@ -27,3 +27,10 @@ def is_sound_road(sample: Sample, low: np.ndarray, high: np.ndarray) -> bool:
         return False
     _, _, box_weight, road = cv2.mean(window)
     return box_weight > 190 and road > 225
+
+
+def sound_window(sample: Sample, extent: np.ndarray, rng: np.random.Generator) -> np.ndarray | None:
+    """A box of that size at a random place, if it happens to hold only sound road."""
+    low = rng.uniform(0, 1, 2) * np.maximum(sample.picture.shape[1::-1] - extent, 0)
+    box = np.concatenate([low, low + extent])
+    return box if is_sound_road(sample, box[:2].astype(int), box[2:].astype(int)) else None

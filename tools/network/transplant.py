@@ -6,7 +6,7 @@ import cv2
 import numpy as np
 
 from .outlines import bounds_within, rounded, warped
-from .painting import is_sound_road
+from .painting import is_sound_road, sound_window
 from .samples import ALLIGATOR, BOX_WEIGHT, POTHOLE, REPAIR, ROAD, USUAL_SCALE, Sample
 
 _MARGIN_PX = 9
@@ -93,8 +93,6 @@ def add_sound_patch(sample: Sample, donors: list[Sample], rng: np.random.Generat
     """Sound road is grafted too, or the change of grain would give the defects away."""
     extent = rng.permutation([rng.uniform(15, 110), rng.uniform(30, 260)])
     for donor in donors[:5]:
-        low = rng.uniform(0, 1, 2) * np.maximum(donor.picture.shape[1::-1] - extent, 0)
-        box = np.concatenate([low, low + extent])
-        if is_sound_road(donor, box[:2].astype(int), box[2:].astype(int)):
+        if (box := sound_window(donor, extent, rng)) is not None:
             _transplant(sample, donor, rounded(box), rng.uniform(1, 2.5), rng)
             return
