@@ -9,9 +9,6 @@ from typing import Any
 #: A Shapely geometry. Not imported, so that QGIS can start without loading Shapely.
 Geometry = Any
 
-LINEAR = ("longitudinal", "transverse")
-PATTERNED = ("alligator", "block")
-KINDS = (*LINEAR, *PATTERNED, "pothole")
 SEVERITIES = ("low", "medium", "high")
 STATUSES = ("unreviewed", "confirmed", "rejected")
 LANE_WIDTH_M = 3.5
@@ -105,11 +102,15 @@ class Segment:
     n_alligator: int = 0
     n_block: int = 0
     n_pothole: int = 0
+    n_sealed: int = 0
+    n_patch: int = 0
     longitudinal_m: float = 0.0
     transverse_m: float = 0.0
     alligator_m2: float = 0.0
     block_m2: float = 0.0
     pothole_m2: float = 0.0
+    sealed_m: float = 0.0
+    patch_m2: float = 0.0
     crack_pct: float | None = None
     pci_est: float | None = None
     pci_min: float | None = None

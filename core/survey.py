@@ -12,10 +12,10 @@ from .language import tr
 from .progress import QUIET, Progress
 from .rating import rate
 from .records import Crack, Road, Segment, Stretch
-from .scan import Scan
+from .scanning.scan import Scan
 from .settings import AUTOMATIC, Settings
-from .setup import Preparation, Setup, open_drive, report_setup
-from .threads import single_threaded_libraries
+from .setup.preparation import Preparation, Setup, open_drive, report_setup
+from .video.threads import single_threaded_libraries
 
 
 @dataclass

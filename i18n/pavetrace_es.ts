@@ -735,6 +735,10 @@
       <translation>Página</translation>
     </message>
     <message>
+      <source>Patch</source>
+      <translation>Parche</translation>
+    </message>
+    <message>
       <source>PaveTrace has all the libraries that it needs.</source>
       <translation>PaveTrace tiene todas las bibliotecas que necesita.</translation>
     </message>
@@ -889,6 +893,10 @@
     <message>
       <source>Scores a detector on labelled images: precision, recall, accuracy and F-measure per class, box F1, a confusion matrix and the worst mistakes. It warns if the model was trained on the same images.</source>
       <translation>Puntúa un detector con imágenes etiquetadas: precisión, sensibilidad, exactitud y medida F por clase, F1 de recuadros, matriz de confusión y peores errores. Avisa si el modelo se entrenó con las mismas imágenes.</translation>
+    </message>
+    <message>
+      <source>Sealed crack</source>
+      <translation>Grieta sellada</translation>
     </message>
     <message>
       <source>Seen in neither</source>

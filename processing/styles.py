@@ -13,18 +13,11 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from ..core.defect_classes import CLASSES
 from ..core.language import tr
-from ..core.palette import COLOURS, CONDITION_COLOURS, label
+from ..core.publishing.palette import CONDITION_COLOURS, label
 from ..core.records import SEVERITIES, STATUSES
 
-_MARKERS = {
-    "longitudinal": "diamond",
-    "transverse": "triangle",
-    "alligator": "hexagon",
-    "block": "square",
-    "pothole": "circle",
-    "repair": "cross_fill",
-}
 _WIDTHS_MM = {"good": 1.6, "fair": 2.6, "poor": 3.6}
 _TREATMENT_COLOURS = ("#009e73", "#0072b2", "#e69f00", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442")
 _FOLDER = "file_path(decode_uri(@layer, 'path'))"
@@ -65,7 +58,7 @@ def _widget(layer: QgsVectorLayer, field: str, kind: str, settings: dict[str, An
 
 def cracks(layer: QgsVectorLayer) -> None:
     looks = [
-        (kind, _marker(name, COLOURS[kind], 2.8), label(kind)) for kind, name in _MARKERS.items()
+        (row.name, _marker(row.symbol, row.colour, 2.8), row.title()) for row in CLASSES.values()
     ]
     looks.append(("uncounted", _marker("cross2", "#808080", 2), tr("Rejected or not counted")))
     _categorise(layer, """if("status" = 'rejected' or "count" = 0, 'uncounted', "class")""", looks)
@@ -85,7 +78,7 @@ def cracks(layer: QgsVectorLayer) -> None:
         "ExternalResource",
         picture | {"FileWidget": True, "PropertyCollection": collection},
     )
-    for field, values in (("class", _MARKERS), ("status", STATUSES), ("severity", SEVERITIES)):
+    for field, values in (("class", CLASSES), ("status", STATUSES), ("severity", SEVERITIES)):
         _widget(layer, field, "ValueMap", {"map": [{label(value): value} for value in values]})
     _widget(layer, "box", "Hidden", {})
 

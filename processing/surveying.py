@@ -7,9 +7,10 @@ from pathlib import Path
 
 from qgis.core import QgsFeatureRequest, QgsProcessingUtils, QgsVectorLayer
 
+from ..core.defect_classes import KINDS
 from ..core.language import tr
-from ..core.palette import label
-from ..core.records import KINDS, Crack, Stretch
+from ..core.publishing.palette import label
+from ..core.records import Crack, Stretch
 from . import styles
 from .inputs import Inputs
 from .outputs import Outputs
@@ -95,7 +96,7 @@ class SurveyLayers:
     def check_reviews(self, video: Path) -> None:
         """Refuses now what `write` would refuse only after the whole survey."""
         if reviewed := self.reviewed():
-            from ..core.review import keep_reviews
+            from ..core.town.review import keep_reviews
             from ..core.video.recording import open_recording
 
             keep_reviews([], reviewed, {str(clip.path) for clip in open_recording(video).clips})
@@ -104,7 +105,7 @@ class SurveyLayers:
         folder = self._outputs.files["SNAPSHOTS"]
         cracks = [replace(c, snapshot=str(folder / Path(c.snapshot or "").name)) for c in cracks]
         if reviewed := self.reviewed():
-            from ..core.review import keep_reviews
+            from ..core.town.review import keep_reviews
 
             cracks = keep_reviews(cracks, reviewed, {stretch.video for stretch in coverage})
             self._inputs.progress.info(

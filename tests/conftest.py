@@ -5,7 +5,7 @@ from pathlib import Path
 import pavetrace
 import pytest
 from hypothesis import settings
-from pavetrace.core.camera import Camera
+from pavetrace.core.scanning.camera import Camera
 from pavetrace.core.settings import Settings
 from pavetrace.core.times import iso
 from pavetrace.tools.qgis_process import QgisProcess

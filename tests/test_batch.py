@@ -10,10 +10,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 from pavetrace.core.batch import survey_folder
-from pavetrace.core.camera import Camera
 from pavetrace.core.errors import Cancelled
 from pavetrace.core.progress import Progress
 from pavetrace.core.rating import rate
+from pavetrace.core.scanning.camera import Camera
 from pavetrace.core.settings import Settings
 from pavetrace.tools.simulator.filming import Film
 from pavetrace.tools.simulator.surface import Defect

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from pavetrace.core.camera import Camera
 from pavetrace.core.errors import InputError
 from pavetrace.core.geodesy import LocalPlane, distances_m
-from pavetrace.core.route import Route
-from pavetrace.core.sampling import ByDistance
+from pavetrace.core.scanning.camera import Camera
+from pavetrace.core.scanning.sampling import ByDistance
+from pavetrace.core.scanning.view import RoadView
 from pavetrace.core.tracks.fixes import Fixes
-from pavetrace.core.view import RoadView
+from pavetrace.core.tracks.route import Route
 from pavetrace.tools.simulator.trip import PLANE, START_S, Trip
 
 cameras = st.builds(

@@ -5,11 +5,12 @@ import pytest
 import shapely
 from hypothesis import given
 from hypothesis import strategies as st
+from pavetrace.core.defect_classes import KINDS
 from pavetrace.core.errors import InputError
 from pavetrace.core.geodesy import lengths_m
 from pavetrace.core.rating import pci, rate
 from pavetrace.core.rating.comparison import compare
-from pavetrace.core.records import KINDS, Road, condition
+from pavetrace.core.records import Road, condition
 from pavetrace.tools.simulator.town import Path, grid, line
 
 EAST = Path(np.array([[0, -1.7], [200, -1.7]]))

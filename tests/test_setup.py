@@ -2,16 +2,16 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from pavetrace.core.camera import Camera
-from pavetrace.core.clock import find_clock
 from pavetrace.core.errors import InputError
-from pavetrace.core.motion.road_flow import SeenMotion
 from pavetrace.core.progress import QUIET
-from pavetrace.core.route import Route
+from pavetrace.core.scanning.camera import Camera
 from pavetrace.core.settings import Settings
-from pavetrace.core.setup import Drive, Preparation, open_drive
+from pavetrace.core.setup.clock import find_clock
+from pavetrace.core.setup.motion.road_flow import SeenMotion
+from pavetrace.core.setup.preparation import Drive, Preparation, open_drive
 from pavetrace.core.tracks import read_track
 from pavetrace.core.tracks.fixes import Fixes
+from pavetrace.core.tracks.route import Route
 from pavetrace.core.video.recording import open_recording
 from pavetrace.tools.simulator.filming import Film
 from pavetrace.tools.simulator.judging import MarkerDetector

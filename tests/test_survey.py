@@ -3,8 +3,8 @@ from dataclasses import replace
 import cv2
 import numpy as np
 import pytest
-from pavetrace.core.camera import Camera
 from pavetrace.core.geodesy import lengths_m
+from pavetrace.core.scanning.camera import Camera
 from pavetrace.core.survey import survey
 from pavetrace.tools.simulator.filming import Film
 from pavetrace.tools.simulator.judging import MarkerDetector, pair_up

@@ -5,9 +5,9 @@ import numpy as np
 import pytest
 from pavetrace.core.errors import InputError
 from pavetrace.core.progress import Progress
-from pavetrace.core.review import frame_at
-from pavetrace.core.sampling import AtTimes
+from pavetrace.core.scanning.sampling import AtTimes
 from pavetrace.core.times import iso, parse_times
+from pavetrace.core.town.review import frame_at
 from pavetrace.core.video.frames import map_frames
 from pavetrace.core.video.recording import open_recording
 

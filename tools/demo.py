@@ -25,7 +25,7 @@ from qgis.core import (
 from qgis.PyQt.QtCore import QRect, QSize
 from qgis.PyQt.QtGui import QImage, QPainter
 
-from ..core.camera import Camera
+from ..core.scanning.camera import Camera
 from .qgis_process import QgisProcess
 from .simulator.filming import Film
 from .simulator.surface import scatter

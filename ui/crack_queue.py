@@ -18,7 +18,7 @@ from qgis.core import (
 from ..core.errors import InputError
 from ..core.language import tr
 from ..core.records import Crack, gravity
-from ..core.review import reclassified
+from ..core.town.review import reclassified
 from ..processing.reading import Source, layer_file
 from ..processing.schema import WGS84, is_null
 from ..processing.writing import portable, table_of

@@ -19,7 +19,7 @@ from qgis.PyQt.QtGui import QImage
 from ..core.errors import InputError
 from ..core.language import tr
 from ..core.records import Crack
-from ..core.review import DrivenPath, frame_at, nearest_stretch
+from ..core.town.review import DrivenPath, frame_at, nearest_stretch
 from ..processing.schema import WGS84
 from .crack_queue import source_of
 

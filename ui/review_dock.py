@@ -22,11 +22,12 @@ from qgis.PyQt.QtWidgets import (
     QWidget,
 )
 
+from ..core.defect_classes import CLASSES
 from ..core.errors import InputError
 from ..core.language import tr
-from ..core.palette import COLOURS, label
+from ..core.publishing.palette import label
 from ..core.records import SEVERITIES
-from ..core.review import caption
+from ..core.town.review import caption
 from ..processing.algorithm import explain
 from ..processing.reading import layer_file
 from ..processing.schema import WGS84
@@ -76,7 +77,7 @@ class ReviewDock(QDockWidget):
 
     def _fill_choices(self) -> None:
         self.order.addItems([tr("Least confident first"), tr("Worst first")])
-        for number, kind in enumerate(COLOURS, 1):
+        for number, kind in enumerate(CLASSES, 1):
             self.kind.addItem(f"{label(kind)} ({number})", kind)
             self._keys[str(number)] = partial(self.set_class, kind)
         self.severity.addItem(tr("Severity unknown") + " (U)", None)

@@ -8,19 +8,19 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
-from ..clock import Clock, overlap
 from ..detection.catalogue import load_for_survey
 from ..errors import InputError
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Crack, Stretch
-from ..route import Route
-from ..scan import Scan
+from ..scanning.scan import Scan
 from ..settings import Settings
-from ..setup import Drive, Preparation, Setup, own_gps, report_setup
-from ..threads import single_threaded_libraries
+from ..setup.clock import Clock, overlap
+from ..setup.preparation import Drive, Preparation, Setup, own_gps, report_setup
 from ..tracks import read_track
+from ..tracks.route import Route
 from ..video.recording import Recording
+from ..video.threads import single_threaded_libraries
 
 
 @dataclass

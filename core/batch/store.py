@@ -13,13 +13,13 @@ from typing import Any, TypeVar
 
 import shapely
 
-from ..camera import Camera
-from ..clock import Clock
 from ..detection.catalogue import BUNDLED, model_path
 from ..files import write_whole
 from ..records import Crack, Stretch
+from ..scanning.camera import Camera
 from ..settings import Settings
-from ..setup import Setup
+from ..setup.clock import Clock
+from ..setup.preparation import Setup
 from ..video.recording import Recording
 from .jobs import ClipResult, Pairing, identity
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..records import KINDS
+from ..defect_classes import KINDS
 from .interface import Region
 from .network_outputs import ious
 

@@ -8,14 +8,14 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from .. import pages
+from ..defect_classes import KINDS
 from ..detection.interface import Detector, Region
 from ..detection.scoring import NO_CRACK, box_tally, confusion, frame_f1, frame_tally, mean_recall
 from ..language import tr
-from ..palette import label
 from ..progress import QUIET, Progress
-from ..records import KINDS
-from ..snapshots import outline, read_picture
+from ..publishing import pages
+from ..publishing.palette import label
+from ..scanning.snapshots import outline, read_picture
 from .images import fingerprint, map_images
 from .labels import Labelled
 

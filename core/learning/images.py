@@ -14,8 +14,8 @@ from ..detection.interface import Detector, Region
 from ..errors import InputError
 from ..language import tr
 from ..progress import QUIET, Progress
-from ..snapshots import read_picture
-from ..threads import single_threaded_libraries
+from ..scanning.snapshots import read_picture
+from ..video.threads import single_threaded_libraries
 
 IMAGE_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".bmp", ".tif", ".tiff")
 MOST_IMAGES = 200_000

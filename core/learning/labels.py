@@ -10,12 +10,12 @@ import numpy as np
 import yaml
 from defusedxml import ElementTree
 
+from ..defect_classes import KINDS
 from ..detection.interface import Region, region
 from ..detection.scoring import NO_CRACK
 from ..errors import InputError
 from ..language import tr
 from ..progress import QUIET, Progress
-from ..records import KINDS
 from ..tables import decode, find_table, number, words
 from .images import find_images
 

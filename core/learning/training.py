@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.neural_network import MLPClassifier
 
+from ..defect_classes import KINDS, LINEAR
 from ..detection import hierarchy, lbp
 from ..detection.interface import Region
 from ..detection.model_file import Model
@@ -19,7 +20,6 @@ from ..detection.svm import Arrays, fit_machines
 from ..errors import InputError
 from ..language import tr
 from ..progress import QUIET, Progress
-from ..records import KINDS, LINEAR
 from .images import fingerprint, map_images
 from .labels import Labelled
 

@@ -6,9 +6,9 @@ from dataclasses import replace
 import numpy as np
 from scipy.spatial import KDTree
 
+from ..defect_classes import KINDS, family
 from ..progress import Progress
-from ..records import KINDS, Crack
-from ..sightings import family
+from ..records import Crack
 from .visits import SAME_PASS_M
 
 _WIDEST_M = 14.0

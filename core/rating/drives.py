@@ -8,9 +8,9 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ..coverage import NO_GPS
 from ..geodesy import LocalPlane, counting_up, interpolate, running_total, step_lengths
 from ..records import LANE_WIDTH_M, Crack, Stretch
+from ..scanning.coverage import NO_GPS
 from ..times import to_seconds
 
 SAMPLE_M = 8.0

@@ -1,4 +1,4 @@
-"""An estimate of ASTM D6433's pavement condition index, from cracks and potholes on asphalt.
+"""An estimate of ASTM D6433's pavement condition index, from the defects found on asphalt.
 
 The two tables are points read from the standard's charts by Andy Monroe's
 pavement_condition_index project (MIT licence).
@@ -14,14 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-# The curves are drawn for feet.
-_CURVES = {
-    "longitudinal": ("longitudinal_transverse", 0.3048),
-    "transverse": ("longitudinal_transverse", 0.3048),
-    "alligator": ("alligator", 1.0),
-    "block": ("block", 1.0),
-    "pothole": ("pothole", 0.0929),
-}
+from ..defect_classes import AREA, CLASSES, COUNT, LENGTH
+
+# The curves are drawn for feet: these turn a density per square metre into one per square foot.
+_TO_FEET = {LENGTH: 0.3048, AREA: 1.0, COUNT: 0.0929}
 
 
 @cache
@@ -64,6 +60,8 @@ def estimate(
     """From metres, square metres or counts by (class, severity). None is rated as `unknown`."""
     densities: dict[tuple[str, str], float] = defaultdict(float)
     for (kind, severity), quantity in quantities.items():
-        distress, to_feet = _CURVES[kind]
-        densities[distress, severity or unknown] += 100 * quantity * to_feet / area_m2
+        row = CLASSES[kind]
+        if row.curve:
+            density_pct = 100 * quantity * _TO_FEET[row.measure] / area_m2
+            densities[row.curve, row.rated_as or severity or unknown] += density_pct
     return pci_from_deducts(deduct(*key, density) for key, density in densities.items())

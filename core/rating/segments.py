@@ -5,8 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from ..defect_classes import BY_LENGTH, LINEAR, PATTERNED
 from ..geodesy import counting_up
-from ..records import CREDITED_WIDTH_M, LANE_WIDTH_M, LINEAR, Crack, Segment, condition
+from ..records import CREDITED_WIDTH_M, LANE_WIDTH_M, Crack, Segment, condition
 from ..times import to_datetime
 from . import pci
 from .lines import Lines
@@ -71,7 +72,7 @@ def add_coverage(segments: list[Segment], starts: np.ndarray, visits: Visits) ->
 
 def _size(crack: Crack) -> float:
     """Metres of a linear crack, square metres of any other."""
-    if crack.kind in LINEAR:
+    if crack.kind in BY_LENGTH:
         return crack.length_m or crack.count * _USUAL_LENGTH_M
     return crack.area_m2 or crack.count * (
         _USUAL_POTHOLE_M2 if crack.kind == "pothole" else _USUAL_AREA_M2
@@ -82,12 +83,13 @@ def score(segment: Segment, cracks: Sequence[Crack], rated: bool) -> None:
     quantities: dict[tuple[str, str | None], float] = defaultdict(float)
     totals, cracked_m2 = vars(segment), 0.0
     for crack in cracks:
-        size, linear = _size(crack), crack.kind in LINEAR
+        size, linear = _size(crack), crack.kind in BY_LENGTH
         segment.count += crack.count
         totals[f"n_{crack.kind}"] += crack.count
         name = f"{crack.kind}_m" if linear else f"{crack.kind}_m2"
         totals[name] = round(totals[name] + size, 3)
-        cracked_m2 += size * CREDITED_WIDTH_M if linear else size
+        if crack.kind in (*LINEAR, *PATTERNED, "pothole"):
+            cracked_m2 += size * CREDITED_WIDTH_M if linear else size
         quantities[crack.kind, crack.severity] += crack.count if crack.kind == "pothole" else size
     if not rated:
         segment.condition = "excluded"

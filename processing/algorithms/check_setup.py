@@ -36,7 +36,7 @@ class CheckSetup(Algorithm):
         return [QgsProcessingOutputString("VIDEO_START", tr("Video start, as used"))]
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
-        from ...core.checkup import check_setup
+        from ...core.setup.checkup import check_setup
         from ...core.times import iso
 
         page, setup = check_setup(

@@ -37,7 +37,7 @@ class ExportReviewed(Algorithm):
         ]
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
-        from ...core.review import export_reviewed
+        from ...core.town.review import export_reviewed
 
         if (outputs.files["OUTPUT"] / "boxes.csv").exists():
             raise InputError(tr("That folder already has a boxes.csv. Choose a new folder."))

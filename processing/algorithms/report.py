@@ -55,7 +55,7 @@ class Report(Algorithm):
         return super().flags() | Qgis.ProcessingAlgorithmFlag.NoThreading
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
-        from ..report import Contents
+        from ..report.contents import Contents
         from ..report.document import write_pdf
         from ..report.spreadsheet import write_spreadsheet
 

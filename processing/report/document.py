@@ -14,15 +14,15 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
-from ...core import summary
 from ...core.errors import InputError
 from ...core.language import tr
-from ...core.palette import CONDITION_COLOURS, label
+from ...core.publishing import summary
+from ...core.publishing.palette import CONDITION_COLOURS, label
 from ...core.records import Segment
 from .. import styles
 from ..schema import WGS84
 from ..writing import geometries
-from . import Contents
+from .contents import Contents
 from .pages import LEFT, WIDTH, Pages, shortened, text_format
 
 MOST_STRIPS = 100

@@ -7,7 +7,7 @@ from osgeo import ogr
 
 from ...core.errors import InputError
 from ...core.language import tr
-from ...core.summary import Table
+from ...core.publishing.summary import Table
 
 
 def write_spreadsheet(tables: dict[str, Table], path: Path) -> None:

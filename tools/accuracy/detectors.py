@@ -11,7 +11,6 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...core.camera import Camera
 from ...core.detection import scoring
 from ...core.detection.catalogue import load_detector
 from ...core.detection.interface import Region, region
@@ -19,7 +18,8 @@ from ...core.detection.lbp import LbpDetector, grey_frame
 from ...core.detection.model_file import write_model
 from ...core.learning.labels import Labelled, read_labels
 from ...core.learning.training import train_lbp
-from ...core.threads import single_threaded_libraries
+from ...core.scanning.camera import Camera
+from ...core.video.threads import single_threaded_libraries
 from ..datasets import boxed_photos, masked_photos
 from ..qgis_process import QgisProcess
 from ..simulator.stills import CLASSES, write_stills

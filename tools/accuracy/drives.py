@@ -7,10 +7,10 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...core.camera import Camera, usual_lens
+from ...core.defect_classes import KINDS
 from ...core.detection.network_outputs import overlaps
 from ...core.errors import InputError
-from ...core.records import KINDS
+from ...core.scanning.camera import Camera, usual_lens
 from ...core.settings import AUTOMATIC, Settings
 from ...core.survey import Survey, survey
 from ..datasets import boxed_photos

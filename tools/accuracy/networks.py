@@ -10,9 +10,10 @@ import shapely
 from osgeo import ogr
 from scipy.optimize import linear_sum_assignment
 
+from ...core.defect_classes import KINDS
 from ...core.geodesy import LocalPlane, step_lengths
 from ...core.rating import rate
-from ...core.records import KINDS, Crack, Road, Stretch
+from ...core.records import Crack, Road, Stretch
 from ..simulator import town
 from ..simulator.trip import PLANE, correlated_noise
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import numpy as np
 
-from ...core.camera import Camera
+from ...core.scanning.camera import Camera
 from ...core.times import iso
 from ..simulator.filming import Film
 from ..simulator.surface import scatter

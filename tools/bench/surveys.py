@@ -11,12 +11,12 @@ import cv2
 import numpy as np
 
 from ... import classFactory
-from ...core import view
 from ...core.detection.catalogue import BUNDLED
+from ...core.scanning import view
 from ...core.settings import Settings
 from ...core.survey import survey
-from ...core.threads import single_threaded_libraries
 from ...core.times import iso
+from ...core.video.threads import single_threaded_libraries
 from ..qgis_process import QgisProcess
 from ..simulator.trip import START_S
 from . import yolo_peer

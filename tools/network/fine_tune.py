@@ -10,7 +10,7 @@ from ...core.detection.catalogue import BUNDLED, trained_on
 from ...core.detection.network import NetworkDetector
 from ...core.learning.images import fingerprint
 from ...core.learning.labels import Labelled, read_labels
-from ...core.snapshots import read_picture
+from ...core.scanning.snapshots import read_picture
 from .export import export
 from .samples import ROAD, Sample, from_boxes
 from .train import Trainer, resumed

@@ -8,7 +8,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...core.camera import Camera
+from ...core.scanning.camera import Camera
 from ...core.times import iso
 from ...core.video.writer import VideoWriter
 from .surface import HALF_WIDTH_M, PERIOD_M, PIXEL_M, Defect, tile

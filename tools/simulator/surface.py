@@ -6,8 +6,8 @@ from functools import cache
 import cv2
 import numpy as np
 
+from ...core.defect_classes import LINEAR
 from ...core.geodesy import step_lengths
-from ...core.records import LINEAR
 from .shapes import Lines, pattern
 
 PIXEL_M = 0.008

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 import numpy as np
 import shapely
 
+from ...core.defect_classes import BY_LENGTH, KINDS
 from ...core.geodesy import interpolate, running_total, step_lengths
-from ...core.records import KINDS, Crack, Road, Stretch
+from ...core.records import Crack, Road, Stretch
 from ...core.times import to_datetime
 from .trip import PLANE, START_S, correlated_noise
 
 _STEP_M = 10
 _SPEED_M_S = 10
+#: Of the first classes in KINDS: the open cracks, and potholes.
+_USUAL_SHARES = (0.4, 0.4, 0.1, 0.03, 0.07)
 
 
 def line(points: np.ndarray | list) -> shapely.LineString:
@@ -50,9 +53,7 @@ class Path:
     def defects(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Rows of distance, offset and class number."""
         places = rng.uniform((5, -1.5), (self.length_m - 5, 1.5), (count, 2))
-        return np.column_stack(
-            [places, rng.choice(len(KINDS), count, p=[0.4, 0.4, 0.1, 0.03, 0.07])]
-        )
+        return np.column_stack([places, rng.choice(len(_USUAL_SHARES), count, p=_USUAL_SHARES)])
 
     def survey(
         self,
@@ -83,7 +84,7 @@ class Path:
         for (lon, lat), (m, _, kind) in zip(
             PLANE.to_lonlat(xy).tolist(), seen.tolist(), strict=True
         ):
-            size: dict = {"length_m": 2.0} if kind < 2 else {"area_m2": 0.5}
+            size: dict = {"length_m": 2.0} if KINDS[int(kind)] in BY_LENGTH else {"area_m2": 0.5}
             time = to_datetime(start_s + m / _SPEED_M_S)
             cracks.append(
                 Crack(lon, lat, KINDS[int(kind)], 1, time, confidence=0.6, video=video, **size)

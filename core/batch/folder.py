@@ -1,0 +1,166 @@
+"""A folder's clips, surveyed one at a time and each kept as it finishes."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from ..errors import InputError
+from ..language import tr
+from ..progress import QUIET, Progress
+from ..records import Crack, Stretch
+from ..settings import AUTOMATIC, Settings
+from ..video.clip import VIDEO_SUFFIXES
+from ..video.recording import Recording, open_recording
+from .jobs import ClipResult, Pairing, pair, route_of, survey_clip
+from .runners import Runner, runner
+from .store import Store
+
+TRACK_SUFFIXES = (
+    ".gpx",
+    ".nmea",
+    ".gps",
+    ".log",
+    ".txt",
+    ".kml",
+    ".kmz",
+    ".tcx",
+    ".fit",
+    ".geojson",
+    ".json",
+    ".csv",
+    ".tsv",
+    "",
+)
+MOST_CLIPS = 20_000
+
+
+@dataclass
+class FolderSurvey:
+    """`failed` gives the reason for each clip that could not be surveyed."""
+
+    cracks: list[Crack] = field(default_factory=list)
+    coverage: list[Stretch] = field(default_factory=list)
+    failed: dict[Path, str] = field(default_factory=dict)
+    surveyed: int = 0
+    reused: int = 0
+
+
+class _Batch:
+    def __init__(
+        self, folder: Path, snapshots: Path, settings: Settings, progress: Progress
+    ) -> None:
+        self.settings, self.progress, self.outcome = settings, progress, FolderSurvey()
+        self.files = sorted(
+            path
+            for path in folder.absolute().rglob("*")
+            if path.is_file()
+            and not any(part.startswith(".") for part in path.relative_to(folder.absolute()).parts)
+            and path.parent.name != "finished clips"
+        )
+        self.recordings = self._recordings(folder)
+        self.store = Store(snapshots, settings)
+
+    def _fail(self, paths: list[Path], error: Exception) -> None:
+        for path in paths:
+            self.outcome.failed[path] = str(error)
+            self.progress.warn(
+                tr("{name} was not surveyed: {reason}", name=path.name, reason=error)
+            )
+
+    def _recordings(self, folder: Path) -> list[Recording]:
+        videos = [path for path in self.files if path.suffix.lower() in VIDEO_SUFFIXES]
+        if not 0 < len(videos) <= MOST_CLIPS:
+            raise InputError(
+                tr(
+                    "{folder} must hold from 1 to {limit:,} videos (MP4, MOV, AVI, MKV or TS).",
+                    folder=folder,
+                    limit=MOST_CLIPS,
+                )
+            )
+        recordings, taken = [], set()
+        for video in videos:
+            self.progress.check()
+            try:
+                if video not in taken:
+                    recordings.append(open_recording(video, self.settings.whole_recording))
+                    taken |= {clip.path for clip in recordings[-1].clips}
+            except (InputError, OSError) as error:
+                self._fail([video], error)
+        if len(recordings) > 1 and self.settings.start_s is not None:
+            raise InputError(tr("One video start cannot fit several recordings. Leave it blank."))
+        return recordings
+
+    def _tracks(self) -> list[Path]:
+        tracks = []
+        for path in (path for path in self.files if path.suffix.lower() in TRACK_SUFFIXES):
+            self.progress.check()
+            try:
+                route_of(path)
+                tracks.append(path)
+            except (InputError, OSError) as error:
+                self.progress.info(tr("Not used as a track: {reason}", reason=error))
+        return tracks
+
+    def pairings(self, run: Runner) -> dict[int, Pairing]:
+        known = {
+            i: found for i, r in enumerate(self.recordings) if (found := self.store.pairing(r))
+        }
+        new = [index for index in range(len(self.recordings)) if index not in known]
+        tracks = self._tracks() if new else []
+        jobs = [(self.recordings[index], tracks, self.settings) for index in new]
+        for number, result in run(pair, jobs, self.progress.part(0, 0.15)):
+            recording = jobs[number][0]
+            if isinstance(result, InputError):
+                self._fail([clip.path for clip in recording.clips], result)
+            else:
+                known[new[number]] = self.store.keep_pairing(recording, result)
+        return dict(sorted(known.items()))
+
+    def survey(self, run: Runner) -> FolderSurvey:
+        results: dict[Path, ClipResult] = {}
+        jobs = []
+        for index, pairing in self.pairings(run).items():
+            recording = self.recordings[index]
+            for warning in pairing.warnings:
+                self.progress.warn(f"{recording.clips[0].path.name}: {warning}")
+            for place, clip in enumerate(recording.clips):
+                if clip.path.exists() and (kept := self.store.clip(recording, place, pairing)):
+                    results[clip.path] = kept
+                else:
+                    jobs.append((recording, place, pairing, self.settings))
+        self.outcome.reused = len(results)
+        for number, result in run(survey_clip, jobs, self.progress.part(0.15, 1)):
+            recording, place, pairing, _ = jobs[number]
+            path = recording.clips[place].path
+            if isinstance(result, InputError) or not path.exists():
+                self._fail([path], result if path.exists() else InputError(tr("The file is gone.")))
+            else:
+                results[path] = self.store.keep_clip(recording, place, pairing, result)
+                self.outcome.surveyed += 1
+                self.progress.info(tr("Finished {name}", name=path.name))
+        for _, result in sorted(results.items()):
+            self.outcome.cracks += result.cracks
+            self.outcome.coverage += result.coverage
+            for warning in result.warnings:
+                self.progress.warn(warning)
+        return self.outcome
+
+
+def survey_folder(
+    folder: Path,
+    snapshots: Path,
+    settings: Settings = AUTOMATIC,
+    scheduler: str | None = None,
+    progress: Progress = QUIET,
+) -> FolderSurvey:
+    """Every clip's cracks and coverage, ready for `rating.rate`. Resumes from `snapshots`."""
+    batch = _Batch(folder, snapshots, settings, progress)
+    with runner(scheduler) as run:
+        outcome = batch.survey(run)
+    if not outcome.coverage:
+        path, reason = next(iter(outcome.failed.items()))
+        raise InputError(
+            tr("No clip could be surveyed. {name}: {reason}", name=path.name, reason=reason)
+        )
+    return outcome

@@ -1,0 +1,112 @@
+"""The one table of defect classes: how each is measured, rated and drawn."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from .language import tr
+
+LENGTH, AREA, COUNT = "length", "area", "count"
+
+
+@dataclass(frozen=True)
+class DefectClass:
+    """`curve` names its deduct curve; a class with none never counts.
+
+    `symbol` is a QGIS marker shape. `rated_as` is a severity that holds whatever was measured.
+    A class that is not `detected` is only ever recorded by an engineer.
+    """
+
+    name: str
+    title: Callable[[], str]
+    measure: str
+    curve: str | None
+    colour: str
+    symbol: str
+    detected: bool = True
+    rated_as: str | None = None
+
+
+# The colours are Okabe and Ito's, which suit colour-blind readers. The order gives the review keys.
+_TABLE = (
+    DefectClass(
+        name="longitudinal",
+        title=lambda: tr("Longitudinal crack"),
+        measure=LENGTH,
+        curve="longitudinal_transverse",
+        colour="#56b4e9",
+        symbol="diamond",
+    ),
+    DefectClass(
+        name="transverse",
+        title=lambda: tr("Transverse crack"),
+        measure=LENGTH,
+        curve="longitudinal_transverse",
+        colour="#e69f00",
+        symbol="triangle",
+    ),
+    DefectClass(
+        name="alligator",
+        title=lambda: tr("Alligator cracking"),
+        measure=AREA,
+        curve="alligator",
+        colour="#d55e00",
+        symbol="hexagon",
+    ),
+    DefectClass(
+        name="block",
+        title=lambda: tr("Block cracking"),
+        measure=AREA,
+        curve="block",
+        colour="#cc79a7",
+        symbol="square",
+    ),
+    DefectClass(
+        name="pothole",
+        title=lambda: tr("Pothole"),
+        measure=COUNT,
+        curve="pothole",
+        colour="#f0e442",
+        symbol="circle",
+    ),
+    DefectClass(
+        name="repair",
+        title=lambda: tr("Repair"),
+        measure=AREA,
+        curve=None,
+        colour="#009e73",
+        symbol="cross_fill",
+        detected=False,
+    ),
+    DefectClass(
+        name="sealed",
+        title=lambda: tr("Sealed crack"),
+        measure=LENGTH,
+        curve="longitudinal_transverse",
+        colour="#009e73",
+        symbol="diamond",
+        rated_as="low",
+    ),
+    DefectClass(
+        name="patch",
+        title=lambda: tr("Patch"),
+        measure=AREA,
+        curve="patch",
+        colour="#0072b2",
+        symbol="pentagon",
+    ),
+)
+CLASSES = {row.name: row for row in _TABLE}
+
+#: What a survey reports, and a segment has totals of.
+KINDS = tuple(row.name for row in _TABLE if row.detected)
+BY_LENGTH = tuple(row.name for row in _TABLE if row.measure == LENGTH)
+#: Open cracks that run one way, and open cracks that form a pattern.
+LINEAR = ("longitudinal", "transverse")
+PATTERNED = ("alligator", "block")
+
+
+def family(kind: str) -> str:
+    """Alligator and block are one defect to match, since two looks may differ on which it is."""
+    return PATTERNED[0] if kind in PATTERNED else kind

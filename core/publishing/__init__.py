@@ -1,0 +1,1 @@
+"""What people read: colours, names, tables and pages."""

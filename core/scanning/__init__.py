@@ -1,0 +1,1 @@
+"""From frames to defects and coverage, in metres on the road."""

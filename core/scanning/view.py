@@ -1,0 +1,110 @@
+"""The picture that detectors see: the near lane, in the same perspective whatever the camera."""
+
+import cv2
+import numpy as np
+
+from ..errors import InputError
+from ..language import tr
+from .camera import Camera
+
+SIZE = (480, 288)
+DETAIL = 2
+WIDTH_M = 4.0
+_DEPTH_M = 5.0
+_MOST_TAPER = 1.6
+# Past these sizes of a pixel, across and along the road, cracks no longer show.
+_COARSEST_M = (0.025, 0.10)
+_WIDE_ENOUGH_M = 2.8
+_OUTSIDE = (116, 116, 116)
+
+
+def usable_range_m(camera: Camera) -> tuple[float, float]:
+    """The nearest and farthest road that the camera shows well enough."""
+    ahead = np.arange(-1, 16, 0.05)
+    across = np.linspace(-WIDTH_M / 2, WIDTH_M / 2, 21)
+    grid = np.stack(np.meshgrid(across, ahead), axis=-1)
+    width_m = camera.sees(grid).mean(axis=1) * WIDTH_M
+    sharp = (camera.metres_per_pixel(grid[:, 10]) <= _COARSEST_M).all(axis=1)
+    usable = sharp & camera.sees(grid[:, 10])
+    if usable.sum() < 16:
+        raise InputError(
+            tr(
+                "With these camera settings, no road is near enough to show a crack. Check the "
+                "height, pitch and field of view, or film at 1080p with the camera tilted down."
+            )
+        )
+    far_m = ahead[usable][-1]
+    wide_m = ahead[usable & (width_m >= min(_WIDE_ENOUGH_M, width_m[usable].max()))][0]
+    return float(max(ahead[usable][0], min(wide_m, far_m - 3))), float(far_m)
+
+
+class RoadView:
+    """`frame_gap_m` is how far the car moves between frames, which the view must span."""
+
+    def __init__(self, camera: Camera, frame_gap_m: float = 0.0) -> None:
+        self.camera = camera
+        self.near_m, farthest_m = usable_range_m(camera)
+        self.far_m = min(farthest_m, self.near_m + max(_DEPTH_M, 1.3 * frame_gap_m))
+        ends = np.array([[0, self.far_m], [0, self.near_m]])
+        coarse, fine = camera.metres_per_pixel(ends)[:, 0]
+        inset = SIZE[0] / 2 * (1 - 1 / np.clip(coarse / fine, 1, _MOST_TAPER))
+        self.outline = np.array([[inset, 0], [SIZE[0] - inset, 0], SIZE, [0, SIZE[1]]], np.float32)
+        self.corners = np.column_stack(
+            [np.array([-1, 1, 1, -1]) * WIDTH_M / 2, ends[[0, 0, 1, 1], 1]]
+        ).astype(np.float32)
+        self._to_ground = cv2.getPerspectiveTransform(self.outline, self.corners)
+        self._plan_remap()
+
+    def _plan_remap(self) -> None:
+        columns, rows = ((np.arange(side * DETAIL) + 0.5) / DETAIL for side in SIZE)
+        ground = self.to_ground(np.stack(np.meshgrid(columns, rows), axis=-1))
+        small = ground[::DETAIL, ::DETAIL]
+        #: Which pixels of the view are filmed road within the analysed width.
+        self.analysed = self.camera.sees(small) & (np.abs(small[..., 0]) <= WIDTH_M / 2)
+        self.row_ahead_m = small[:, SIZE[0] // 2, 1]
+        self.row_pixel_m = np.abs(small[:, 1, 0] - small[:, 0, 0])
+        # Remapping skips pixels where it shrinks by much, so large frames are reduced first.
+        nearest_px_m = self.camera.metres_per_pixel(np.array([0, self.near_m]))[0]
+        shrink = self.row_pixel_m[-1] / DETAIL / nearest_px_m
+        halved = shrink > 2.2 and self.camera.size[0] > 2000
+        self.frame_width = self.camera.size[0] // (2 if halved else 1)
+        source = (self.camera.to_pixels(ground) + 0.5) * self.frame_width / self.camera.size[
+            0
+        ] - 0.5
+        self._maps = cv2.convertMaps(
+            np.clip(source, -9, 9999).astype(np.float32), None, cv2.CV_16SC2
+        )
+
+    @property
+    def step_m(self) -> float:
+        """The distance between frames that shows every spot twice."""
+        return (self.far_m - self.near_m) / 2
+
+    def to_ground(self, points: np.ndarray) -> np.ndarray:
+        flat = cv2.perspectiveTransform(
+            points.reshape(-1, 1, 2).astype(np.float64), self._to_ground
+        )
+        return flat.reshape(points.shape)
+
+    def detailed(self, frame: np.ndarray) -> np.ndarray:
+        """The view at DETAIL times its size, from a frame `frame_width` wide."""
+        return cv2.remap(frame, *self._maps, cv2.INTER_LINEAR, borderValue=_OUTSIDE)
+
+    def snapshot_of(self, frame: np.ndarray) -> np.ndarray:
+        """The detailed view of a full-size frame, with all but the analysed lane smeared."""
+        scale = self.frame_width / frame.shape[1]
+        return road_only(self.detailed(cv2.resize(frame, None, fx=scale, fy=scale)), self.analysed)
+
+
+def reduced(detailed: np.ndarray) -> np.ndarray:
+    return cv2.resize(detailed, SIZE, interpolation=cv2.INTER_AREA)
+
+
+def road_only(detailed: np.ndarray, shown: np.ndarray) -> np.ndarray:
+    """The view with everything but `shown` smeared past recognition."""
+    size = detailed.shape[1::-1]
+    smeared = cv2.resize(
+        cv2.resize(detailed[::8, ::8], (12, 7), interpolation=cv2.INTER_AREA), size
+    )
+    keep = cv2.resize(shown.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST)
+    return cv2.copyTo(detailed, keep, smeared)

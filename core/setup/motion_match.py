@@ -1,0 +1,79 @@
+"""Where in the track the motion seen in the video fits."""
+
+import numpy as np
+from scipy.ndimage import median_filter, minimum_filter1d
+
+from ..tracks.route import Route
+from .motion.road_flow import SeenMotion
+
+_COARSE_S = 0.5
+_FINE_S = 0.02
+_CANDIDATES = 12
+# Errors of speed and turn last about this long, so closer probes are not fresh evidence.
+_INDEPENDENT_S = 1.5
+_BEST_POSSIBLE = (0.15, 0.01)  # m/s and rad/s
+_SCALE_LIMITS = ((0.25, 4.0), (0.4, 2.5))
+_LEAST_PROBES = 6
+
+
+class MotionMatch:
+    """Scores are log-likelihoods against "steady speed, straight on": above zero fits better."""
+
+    def __init__(self, seen: SeenMotion, route: Route) -> None:
+        self._route = route
+        self._series = []
+        for channel, values in enumerate((seen.speed, seen.turn)):
+            time_s, values = seen.time_s[np.isfinite(values)], values[np.isfinite(values)]
+            if len(values) >= _LEAST_PROBES:
+                strays = np.abs(values - median_filter(values, 5, mode="nearest"))
+                sane = strays <= 8 * np.median(strays) + (0.35 * values.mean(), 0.3)[channel]
+                self._series.append((channel, time_s[sane], values[sane]))
+        #: How many independent observations the scores rest on.
+        self.evidence = max((self._weight(time_s) for _, time_s, _ in self._series), default=0.0)
+
+    @staticmethod
+    def _weight(time_s: np.ndarray) -> float:
+        return min(len(time_s), float(np.ptp(time_s)) / _INDEPENDENT_S)
+
+    def scores(self, first_s: float, step_s: float, count: int) -> np.ndarray:
+        """The fit of `count` start times, `step_s` apart."""
+        total = np.zeros(count)
+        for channel, time_s, values in self._series:
+            lags = np.round(time_s / step_s).astype(int)
+            clock_s = first_s + step_s * np.arange(count + lags[-1])
+            gps = self._route.motion(clock_s)[channel].astype(np.float32)
+            at = np.arange(count)[:, None] + lags
+            known = self._route.known(clock_s)[at]
+            gps = gps[at] * known
+            scale = (gps @ values) / ((gps**2).sum(axis=1) + 1e-9)
+            plain = values - (0 if channel else np.median(values))
+            fitted = values - np.clip(scale, *_SCALE_LIMITS[channel])[:, None] * gps
+            misses, floor = np.abs(np.where(known, fitted, plain)), _BEST_POSSIBLE[channel]
+            gain = np.log((np.abs(plain).mean() + floor) / (misses.mean(axis=1) + floor))
+            total += self._weight(time_s) * gain
+        return total
+
+    def around(self, start_s: float, reach_s: float) -> tuple[np.ndarray, np.ndarray]:
+        offsets = np.arange(-reach_s, reach_s + _FINE_S / 2, _FINE_S)
+        return start_s + offsets, self.scores(start_s - reach_s, _FINE_S, len(offsets))
+
+    def peaks(self, duration_s: float) -> list[tuple[float, float, float]]:
+        """The best start times, each with its score and its likely error."""
+        coarse: list[tuple[float, float]] = []
+        for first_s, last_s in self._route.spans_s() if self._series else []:
+            for block_s in np.arange(first_s - duration_s, last_s, 4000 * _COARSE_S):
+                count = min(4000, int((last_s - block_s) / _COARSE_S) + 1)
+                scores = self.scores(block_s, _COARSE_S, count)
+                tops = np.flatnonzero(-scores <= minimum_filter1d(-scores, 9))
+                coarse += zip(scores[tops].tolist(), (block_s + tops * _COARSE_S).tolist())
+        peaks: list[tuple[float, float, float]] = []
+        for _, start_s in sorted(coarse, reverse=True):
+            if len(peaks) == _CANDIDATES:
+                break
+            if all(abs(start_s - other_s) > 2.5 for other_s, _, _ in peaks):
+                times_s, scores = self.around(start_s, 2.5)
+                odds = np.exp(scores - scores.max())
+                middle_s = start_s + float(np.average(times_s - start_s, weights=odds))
+                error_s = float(np.sqrt(np.average((times_s - middle_s) ** 2, weights=odds)))
+                peaks.append((middle_s, float(scores.max()), error_s))
+        return peaks

@@ -1,0 +1,1 @@
+"""What a town keeps: its drives, and what its engineers decided about them."""
