@@ -105,6 +105,14 @@ BY_LENGTH = tuple(row.name for row in _TABLE if row.measure == LENGTH)
 #: Open cracks that run one way, and open cracks that form a pattern.
 LINEAR = ("longitudinal", "transverse")
 PATTERNED = ("alligator", "block")
+#: Earlier repairs: they lower the rating, but need no mending.
+MENDED = ("sealed", "patch")
+OPEN = tuple(kind for kind in KINDS if kind not in MENDED)
+
+
+def total_field(kind: str) -> str:
+    """The segment field that holds a class's total size."""
+    return f"{kind}_m" if kind in BY_LENGTH else f"{kind}_m2"
 
 
 def family(kind: str) -> str:

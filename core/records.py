@@ -2,15 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import date, datetime
 from typing import Any
+
+from .defect_classes import MENDED
 
 #: A Shapely geometry. Not imported, so that QGIS can start without loading Shapely.
 Geometry = Any
 
 SEVERITIES = ("low", "medium", "high")
 STATUSES = ("unreviewed", "confirmed", "rejected")
+#: Only asphalt is rated. A surface of None is taken for asphalt; users may name others.
+ASPHALT, PAVING, UNPAVED = "asphalt", "paving", "unpaved"
 LANE_WIDTH_M = 3.5
 #: The width of road that a linear crack is taken to damage.
 CREDITED_WIDTH_M = 0.3
@@ -20,7 +24,8 @@ def gravity(kind: str, length_m: float | None, area_m2: float | None) -> float:
     """For putting the worst defects first: about its worth in square metres of alligator."""
     if kind == "pothole":
         return 5 + (area_m2 or 0)
-    return (area_m2 or CREDITED_WIDTH_M * (length_m or 0)) * (1 if kind == "alligator" else 0.3)
+    worth = 1 if kind == "alligator" else 0.1 if kind in MENDED else 0.3
+    return worth * (area_m2 or CREDITED_WIDTH_M * (length_m or 0))
 
 
 def condition(pci: float) -> str:
@@ -29,7 +34,10 @@ def condition(pci: float) -> str:
 
 @dataclass
 class Crack:
-    """One physical defect. `kind` is the layer's `class` field."""
+    """One physical defect. `kind` is the layer's `class` field.
+
+    `features` is the detector's description of it, as float16 values. It is no layer field.
+    """
 
     lon: float
     lat: float
@@ -53,6 +61,7 @@ class Crack:
     chainage_m: float | None = None
     side: str | None = None
     direction: str | None = None
+    features: bytes | None = field(default=None, repr=False)
 
 
 @dataclass
@@ -70,16 +79,21 @@ class Stretch:
     video_s: float | None = None
     video_end_s: float | None = None
     camera_model: str | None = None
+    surface: str | None = None
 
 
 @dataclass
 class Road:
-    """A centre line, in one part or several. One that is not `rated` gets no score."""
+    """A centre line, in one part or several. One that is not `rated` gets no score.
+
+    A `surface`, where given, holds whatever the footage shows.
+    """
 
     line: Geometry
     road_id: str
     width_m: float | None = None
     rated: bool = True
+    surface: str | None = None
 
 
 @dataclass
@@ -117,6 +131,7 @@ class Segment:
     pci_max: float | None = None
     condition: str = "unsurveyed"
     surveyed: date | None = None
+    surface: str | None = None
 
 
 @dataclass

@@ -8,7 +8,7 @@ from pathlib import Path
 
 @dataclass(frozen=True)
 class Settings:
-    #: 0 the network, 1 LBP-PCA-SVM, 2 the region/wavelet hierarchy.
+    #: 0 the most accurate network, 1 LBP-PCA-SVM, 2 the region/wavelet hierarchy, 3 the quick one.
     detector: int = 0
     model: Path | None = None
     height_m: float | None = None

@@ -42,10 +42,10 @@ def scan_video(
         report_setup(drive, setup, progress)
         snapshots.mkdir(parents=True, exist_ok=True)
         scan = Scan(drive, setup, detector)
-        cracks, coverage = scan.run(snapshots, annotated_video, progress.part(0.1, 1))
-    if not any(stretch.valid for stretch in coverage):
+        found = scan.run(snapshots, annotated_video, progress.part(0.1, 1))
+    if not any(stretch.valid for stretch in found.coverage):
         progress.warn(tr("No road could be judged. The coverage layer gives the reasons."))
-    return cracks, coverage, setup
+    return found.cracks, found.coverage, setup
 
 
 def survey(

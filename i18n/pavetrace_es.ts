@@ -87,6 +87,10 @@
       <translation>Vídeo anotado</translation>
     </message>
     <message>
+      <source>Asphalt</source>
+      <translation>Asfalto</translation>
+    </message>
+    <message>
       <source>Better</source>
       <translation>Mejor</translation>
     </message>
@@ -751,6 +755,10 @@
       <translation>Revisión de PaveTrace</translation>
     </message>
     <message>
+      <source>Paving</source>
+      <translation>Adoquinado</translation>
+    </message>
+    <message>
       <source>Percent</source>
       <translation>Porcentaje</translation>
     </message>
@@ -781,6 +789,10 @@
     <message>
       <source>QGIS's Python was not found. Install the libraries with its pip yourself.</source>
       <translation>No se encontró el Python de QGIS. Instale usted las bibliotecas con su pip.</translation>
+    </message>
+    <message>
+      <source>Quick neural network</source>
+      <translation>Red neuronal rápida</translation>
     </message>
     <message>
       <source>Rank</source>
@@ -999,8 +1011,8 @@
       <translation>El registro NMEA no tiene fecha (solo GGA). Configure el registrador para que escriba sentencias RMC.</translation>
     </message>
     <message>
-      <source>The PCI is an estimate from cracks and potholes alone, using the ASTM D6433 curves for asphalt. Rutting, ravelling and other faults are not seen, so a full survey may rate lower. A defect whose severity cannot be seen is rated as medium.</source>
-      <translation>El PCI es una estimación basada solo en grietas y baches, con las curvas de ASTM D6433 para asfalto. No se ven roderas, pérdida de áridos ni otros daños, así que una inspección completa puede dar una nota menor. Un defecto cuya severidad no se aprecia se califica como de severidad media.</translation>
+      <source>The PCI is an estimate from cracks, potholes and patches, using the ASTM D6433 curves for asphalt. Rutting, ravelling and other faults are not seen, so a full survey may rate lower. A defect whose severity cannot be seen is rated as medium.</source>
+      <translation>El PCI es una estimación basada en grietas, baches y parches, con las curvas de ASTM D6433 para asfalto. No se ven roderas, pérdida de áridos ni otros daños, así que una inspección completa puede dar una nota menor. Un defecto cuya severidad no se aprecia se califica como de severidad media.</translation>
     </message>
     <message>
       <source>The YOLO data.yaml is not valid YAML. Correct it.</source>
@@ -1143,12 +1155,12 @@
       <translation>El montaje parece correcto.</translation>
     </message>
     <message>
-      <source>The others are published methods, for comparison.</source>
-      <translation>Los demás son métodos publicados, para comparar.</translation>
-    </message>
-    <message>
       <source>The path driven, and where the road was really seen.</source>
       <translation>El camino recorrido y dónde se vio realmente la calzada.</translation>
+    </message>
+    <message>
+      <source>The quick network finds less. LBP and the hierarchy are published methods, for comparison.</source>
+      <translation>La red rápida encuentra menos. LBP y la jerarquía son métodos publicados, para comparar.</translation>
     </message>
     <message>
       <source>The ratings are updated. Save edits to keep them.</source>
@@ -1357,6 +1369,10 @@
     <message>
       <source>Undo</source>
       <translation>Deshacer</translation>
+    </message>
+    <message>
+      <source>Unpaved</source>
+      <translation>Sin pavimentar</translation>
     </message>
     <message>
       <source>Unreviewed</source>

@@ -137,12 +137,20 @@ def labelled_images() -> list[Any]:
 
 
 def detector() -> list[Any]:
-    names = [tr("Neural network (most accurate)"), "LBP-PCA-SVM", tr("Region/wavelet hierarchy")]
+    names = [
+        tr("Neural network (most accurate)"),
+        "LBP-PCA-SVM",
+        tr("Region/wavelet hierarchy"),
+        tr("Quick neural network"),
+    ]
     return [
         choice(
             "DETECTOR",
             tr("Detector"),
-            tr("The others are published methods, for comparison."),
+            tr(
+                "The quick network finds less. LBP and the hierarchy are published methods, "
+                "for comparison."
+            ),
             names,
             0,
         ),

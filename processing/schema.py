@@ -11,7 +11,7 @@ from qgis.PyQt.QtCore import QDate, QDateTime, QMetaType, QTimeZone
 from ..core.records import Crack
 
 WGS84 = QgsCoordinateReferenceSystem("EPSG:4326")
-_NOT_FIELDS = ("lon", "lat", "line", "road")
+_NOT_FIELDS = ("lon", "lat", "line", "road", "features")
 _TYPES = {
     "str": QMetaType.Type.QString,
     "int": QMetaType.Type.Int,

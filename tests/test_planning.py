@@ -1,3 +1,4 @@
+from dataclasses import replace
 from itertools import product
 
 import numpy as np
@@ -90,3 +91,11 @@ def test_a_doubtful_price_is_refused_by_line(tmp_path, cost, message):
     (tmp_path / "a.csv").write_text(f"treatment;cost_per_m2;years_added\nseal;{cost};3\n")
     with pytest.raises(InputError, match=f"Line 2.*{message}"):
         read_treatments(tmp_path / "a.csv")
+
+
+def test_sealed_cracks_call_for_no_more_sealing():
+    sealed = replace(segment(80), seen_m2=175, sealed_m=60, longitudinal_m=1)
+    treatments = [work.treatment for work in plan([sealed], 1e9).work]
+    treatments += [work.treatment for work in plan([replace(sealed, longitudinal_m=15)], 1e9).work]
+    assert treatments == [None, "crack sealing"]
+    assert not Treatment("Crack sealing", 1, 2, 70, 90).suits(sealed)

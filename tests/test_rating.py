@@ -169,3 +169,29 @@ def test_compare():
     assert changes[0].pci_per_year == pytest.approx(changes[0].pci_change / 2, abs=0.1)
     with pytest.raises(InputError, match="Swap"):
         compare(after, before)
+
+
+def test_sealed_cracks_rate_low_and_patches_have_their_own_curve():
+    (sealed, patch), coverage = EAST.survey(np.array([[10, 0, 5], [60, 0, 6]]))
+    sealed.length_m, sealed.severity, patch.area_m2 = 40, "high", 17.5
+    first, second, *_ = rate([sealed, patch], coverage, STREET).segments
+    assert (first.n_sealed, first.sealed_m, second.n_patch, second.patch_m2) == (1, 40, 1, 17.5)
+    low = pci.estimate({("longitudinal", "low"): 40}, 175)
+    assert first.pci_min == first.pci_max == pytest.approx(low, abs=0.1)
+    assert second.pci_est == pytest.approx(100 - pci.deduct("patch", "medium", 10), abs=0.1)
+
+
+def test_paving_and_unpaved_road_get_no_asphalt_rating():
+    surfaces = ["asphalt"] * 4 + ["unpaved"] * 5 + ["paving"] * 6 + [None] * 5
+    coverage = [replace(s, surface=n) for s, n in zip(EAST.survey(NONE)[1], surfaces, strict=True)]
+    segments = rate([], coverage, STREET).segments
+    assert [(s.surface, s.condition, s.pci_est) for s in segments] == [
+        ("asphalt", "good", 100),
+        ("unpaved", "excluded", None),
+        ("paving", "excluded", None),
+        ("asphalt", "good", 100),
+    ]
+    assert segments[0].seen_m2 == 40 * 3.5
+    for surface, rating in (("asphalt", "good"), ("concrete", "excluded")):
+        segments = rate([], coverage, [replace(STREET[0], surface=surface)]).segments
+        assert {(s.surface, s.condition) for s in segments} == {(surface, rating)}

@@ -4,7 +4,10 @@ import cv2
 import numpy as np
 import pytest
 from pavetrace.core.geodesy import lengths_m
+from pavetrace.core.progress import QUIET
 from pavetrace.core.scanning.camera import Camera
+from pavetrace.core.scanning.scan import Scan
+from pavetrace.core.setup.preparation import Preparation, open_drive
 from pavetrace.core.survey import survey
 from pavetrace.tools.simulator.filming import Film
 from pavetrace.tools.simulator.judging import MarkerDetector, pair_up
@@ -116,3 +119,24 @@ def test_snapshots_show_nothing_above_the_road(record, tmp_path):
     film = Film(STRAIGHT, FRONT, [Defect("transverse", 20, 0, 2, 0)], True)
     (crack,) = perfect_survey(record(film, spoil=with_a_face), tmp_path).cracks
     assert not cv2.inRange(cv2.imread(crack.snapshot), (0, 200, 0), (60, 255, 60)).any()
+
+
+def test_doubtful_findings_are_kept_as_candidates_with_their_features(record, tmp_path):
+    class Unsure(MarkerDetector):
+        def detect(self, picture, threshold, still=True):
+            found = super().detect(picture, threshold, still)
+            sureness = {"transverse": 1.0, "longitudinal": 0.4}
+            regions = [
+                replace(r, confidence=sureness[r.kind], features=np.full(3, sureness[r.kind]))
+                for r in found.regions
+            ]
+            return replace(found, regions=regions)
+
+    defects = [Defect("transverse", 15, 0, 2, 0), Defect("longitudinal", 25, 0, 0, 3)]
+    filmed = record(Film(replace(STRAIGHT, duration_s=4), FRONT, defects, True))
+    drive = open_drive(filmed.video, filmed.track, filmed.settings)
+    setup = Preparation(drive.recording, filmed.settings, Unsure(), QUIET).setup(drive)
+    found = Scan(drive, setup, Unsure()).run(tmp_path, None, QUIET)
+    (crack,), (candidate,) = found.cracks, found.candidates
+    assert (crack.kind, candidate.kind, candidate.snapshot) == ("transverse", "longitudinal", None)
+    assert np.frombuffer(candidate.features, "<f2") == pytest.approx([0.4] * 3, abs=1e-3)

@@ -37,6 +37,7 @@ class ClipResult:
     """A crack's `snapshot` is a key of `snapshots` until the pictures are stored."""
 
     cracks: list[Crack]
+    candidates: list[Crack]
     coverage: list[Stretch]
     warnings: list[str]
     snapshots: dict[str, bytes] = field(default_factory=dict)
@@ -119,9 +120,13 @@ def survey_clip(
     drive = Drive(Recording((recording.clips[index],)), route)
     scan = Scan(drive, setup, load_for_survey(settings.detector, settings.model))
     with single_threaded_libraries(), tempfile.TemporaryDirectory() as folder:
-        cracks, coverage = scan.run(Path(folder), None, replace(progress, warn=warnings.append))
-        for crack in cracks:
+        found = scan.run(Path(folder), None, replace(progress, warn=warnings.append))
+        for crack in found.cracks:
             crack.snapshot = Path(crack.snapshot or "").name
         return ClipResult(
-            cracks, coverage, warnings, {p.name: p.read_bytes() for p in Path(folder).iterdir()}
+            cracks=found.cracks,
+            candidates=found.candidates,
+            coverage=found.coverage,
+            warnings=warnings,
+            snapshots={path.name: path.read_bytes() for path in Path(folder).iterdir()},
         )

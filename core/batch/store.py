@@ -36,6 +36,8 @@ def _method_digest(settings: Settings) -> str:
 
 
 def _plain(value: Any) -> Any:
+    if isinstance(value, bytes):
+        return value.hex()
     return value.wkb_hex if isinstance(value, shapely.Geometry) else str(value)
 
 
@@ -90,15 +92,22 @@ class Store:
         return _pairing(json.loads(text))
 
     def _result(self, saved: dict[str, Any]) -> ClipResult:
-        for row in saved["cracks"] + saved["coverage"]:
+        for row in saved["cracks"] + saved["candidates"] + saved["coverage"]:
             row["time"] = datetime.fromisoformat(row["time"])
+            if row.get("features"):
+                row["features"] = bytes.fromhex(row["features"])
         cracks = [Crack(**row) for row in saved["cracks"]]
         for crack in cracks:
             crack.snapshot = str((self._snapshots / str(crack.snapshot)).resolve(strict=True))
         coverage = [
             Stretch(**row | {"line": shapely.from_wkb(row["line"])}) for row in saved["coverage"]
         ]
-        return ClipResult(cracks, coverage, saved["warnings"])
+        return ClipResult(
+            cracks=cracks,
+            candidates=[Crack(**row) for row in saved["candidates"]],
+            coverage=coverage,
+            warnings=saved["warnings"],
+        )
 
     def clip(self, recording: Recording, index: int, pairing: Pairing) -> ClipResult | None:
         return self._load(self._clip_path(recording, index, pairing), self._result)
@@ -110,6 +119,7 @@ class Store:
             write_whole(self._snapshots / Path(name).name, jpeg)
         saved = {
             "cracks": list(map(vars, result.cracks)),
+            "candidates": list(map(vars, result.candidates)),
             "coverage": list(map(vars, result.coverage)),
         }
         text = json.dumps(saved | {"warnings": result.warnings}, default=_plain)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import hashlib
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -14,12 +15,23 @@ from .model_file import is_model_file, read_model
 from .network import NetworkDetector
 
 MODELS = Path(__file__).parents[2] / "models"
-BUNDLED = (MODELS / "network.onnx", MODELS / "lbp.npz", MODELS / "hierarchy.npz")
+BUNDLED = (
+    MODELS / "network.onnx",
+    MODELS / "lbp.npz",
+    MODELS / "hierarchy.npz",
+    MODELS / "network.onnx",
+)
 LARGEST_MODEL_MB = 500
 
 
 def model_path(number: int, model: Path | None) -> Path:
     return model or BUNDLED[number]
+
+
+def model_label(number: int, model: Path | None) -> str:
+    """The model's name and digest. Features from models with different labels do not compare."""
+    path = model_path(number, model)
+    return f"{path.name} {hashlib.sha256(path.read_bytes()).hexdigest()[:12]}"
 
 
 def load_detector(number: int = 0, model: Path | None = None) -> Detector:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Protocol
 
 import numpy as np
@@ -10,11 +10,15 @@ import numpy as np
 
 @dataclass(frozen=True)
 class Region:
-    """`box` is xmin, ymin, xmax, ymax in pixels."""
+    """`box` is xmin, ymin, xmax, ymax in pixels.
+
+    `features` is a short vector that describes the region, from detectors that have one.
+    """
 
     kind: str
     confidence: float
     box: tuple[float, float, float, float]
+    features: np.ndarray | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)
@@ -40,6 +44,8 @@ class Detector(Protocol):
         """
 
 
-def region(kind: str, confidence: float, box: np.ndarray) -> Region:
+def region(
+    kind: str, confidence: float, box: np.ndarray, features: np.ndarray | None = None
+) -> Region:
     xmin, ymin, xmax, ymax = (float(side) for side in box)
-    return Region(kind, float(confidence), (xmin, ymin, xmax, ymax))
+    return Region(kind, float(confidence), (xmin, ymin, xmax, ymax), features)

@@ -8,27 +8,54 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
 from pathlib import Path
 
+from ..defect_classes import CLASSES, COUNT, MENDED, OPEN, total_field
 from ..errors import InputError
 from ..language import tr
-from ..records import Segment
+from ..rating.pci import estimate
+from ..records import LANE_WIDTH_M, Segment
 from ..tables import decode, find_table, number, words
 
 DEFAULT_TABLE = Path(__file__).with_name("treatments.csv")
 
 
+def _pci_of_open_defects(segment: Segment) -> float:
+    """Sealed cracks and patches lower the PCI, but call for no more sealing or patching."""
+    if not any(getattr(segment, total_field(kind)) for kind in MENDED):
+        return segment.pci_est or 0
+    quantities: dict[tuple[str, str | None], float] = {
+        (kind, None): getattr(
+            segment, f"n_{kind}" if CLASSES[kind].measure == COUNT else total_field(kind)
+        )
+        for kind in OPEN
+    }
+    area_m2 = segment.seen_m2 or segment.length_m * (segment.width_m or LANE_WIDTH_M)
+    return max(segment.pci_est or 0, estimate(quantities, area_m2))
+
+
 @dataclass(frozen=True)
 class Treatment:
+    """A `local` treatment mends single defects. None means: if its name says so."""
+
     treatment: str
     cost_per_m2: float
     years_added: float
     pci_min: float = 0
     pci_max: float = 100
     alligator_pct_max: float = 100
+    local: float | None = None
+
+    @property
+    def is_local(self) -> bool:
+        if self.local is None:
+            return any(word in self.treatment.lower() for word in ("crack", "patch"))
+        return bool(self.local)
 
     def suits(self, segment: Segment) -> bool:
         """A PCI on the boundary between two rules belongs to the lower one, as with `condition`."""
         pci = segment.pci_est
         if pci is None or not (self.pci_min < pci <= self.pci_max or pci == self.pci_min == 0):
+            return False
+        if self.is_local and _pci_of_open_defects(segment) > self.pci_max:
             return False
         area_m2 = segment.seen_m2 or math.inf
         return (

@@ -158,7 +158,7 @@ def method_notes(cracks: Sequence[Crack], coverage: Sequence[Stretch]) -> list[s
             total=len(cracks),
         ),
         tr(
-            "The PCI is an estimate from cracks and potholes alone, using "
+            "The PCI is an estimate from cracks, potholes and patches, using "
             "the ASTM D6433 curves for "
             "asphalt. Rutting, ravelling and other faults are not seen, so a full survey may rate "
             "lower. A defect whose severity cannot be seen is rated as medium."

@@ -9,7 +9,7 @@ import shapely
 from scipy.spatial import KDTree
 
 from ..geodesy import LocalPlane, counting_up, interpolate, running_total, step_lengths
-from ..records import LANE_WIDTH_M, Crack, Stretch
+from ..records import ASPHALT, LANE_WIDTH_M, Crack, Stretch
 from ..scanning.coverage import NO_GPS
 from ..times import to_seconds
 
@@ -43,6 +43,11 @@ class Drives:
         self._video = np.array([self._videos[s.video] for s in stretches])[stretch]
         self._time_s = _seconds(stretches)[stretch]
         seen_m = [(LANE_WIDTH_M if s.width_m is None else s.width_m) * s.valid for s in stretches]
+        #: The surfaces seen, asphalt first.
+        self.surfaces = list(dict.fromkeys([ASPHALT, *(s.surface or ASPHALT for s in stretches)]))
+        self._surface = np.array([self.surfaces.index(s.surface or ASPHALT) for s in stretches])[
+            stretch
+        ]
         steps, between = step_lengths(self._xy), np.diff(part) > 0
         other_run = (np.diff(self._video) != 0) | (np.abs(np.diff(self._time_s)) > 3600)
         breaks = between & (steps > np.where(other_run, 0.5, _LARGEST_JOIN_M))
@@ -84,6 +89,10 @@ class Drives:
         """The width seen (zero where not valid), and when."""
         step = self._step_at(distance_m)
         return self._width_m[step], self._time_s[step]
+
+    def surface_at(self, distance_m: np.ndarray) -> np.ndarray:
+        """Indices into `surfaces`."""
+        return self._surface[self._step_at(distance_m)]
 
     def line(self, start_m: float, end_m: float) -> shapely.LineString:
         inner = self._distance_m[

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..defect_classes import BY_LENGTH, LINEAR, PATTERNED
-from ..geodesy import counting_up
-from ..records import CREDITED_WIDTH_M, LANE_WIDTH_M, Crack, Segment, condition
+from ..defect_classes import BY_LENGTH, OPEN, total_field
+from ..geodesy import counting_up, runs
+from ..records import ASPHALT, CREDITED_WIDTH_M, LANE_WIDTH_M, Crack, Segment, condition
 from ..times import to_datetime
 from . import pci
 from .lines import Lines
@@ -37,36 +37,39 @@ def cut_segments(lines: Lines, length_m: float, own: bool) -> tuple[list[Segment
     ):
         road = lines.roads[i]
         segments.append(
-            Segment(shape, i if own else None, road.road_id, start_m, end_m, size_m, road.width_m)
+            Segment(
+                line=shape,
+                road=i if own else None,
+                road_id=road.road_id,
+                from_m=start_m,
+                to_m=end_m,
+                length_m=size_m,
+                width_m=road.width_m,
+                surface=road.surface,
+            )
         )
     return segments, starts
 
 
 def add_coverage(segments: list[Segment], starts: np.ndarray, visits: Visits) -> None:
-    if not len(visits.cell):
-        return
-    cells, first = np.unique(visits.cell, return_index=True)
-    owner = starts.searchsorted(cells + 0.5, side="right") - 1
-    seen, rows = np.unique(owner, return_index=True)
-
-    def per_segment(function: np.ufunc, values: np.ndarray) -> list[float]:
-        return function.reduceat(values, first[rows]).tolist()
-
-    columns = zip(
-        seen.tolist(),
-        np.bincount(owner)[seen].tolist(),
-        per_segment(np.add, visits.width_m),
-        per_segment(np.add, visits.passes),
-        per_segment(np.fmax, visits.latest_s),
-        per_segment(np.add, np.ones(len(visits.cell))),
-    )
-    for index, metres, area_m2, passes, latest_s, lane_metres in columns:
-        segment = segments[index]
-        all_metres = np.ceil(starts[index] + segment.length_m - 0.5) - np.ceil(starts[index] - 0.5)
-        segment.coverage = round(min(1.0, metres / max(float(all_metres), 1)), 3)
-        segment.passes = round(passes / metres)
-        segment.seen_m2 = round(min(area_m2, metres * (segment.width_m or np.inf)), 1)
-        segment.width_m = segment.width_m or LANE_WIDTH_M * round(lane_metres / metres)
+    owner = starts.searchsorted(visits.cell + 0.5, side="right") - 1
+    for first, last in runs(owner):
+        segment, start, rows = segments[owner[first]], starts[owner[first]], np.arange(first, last)
+        all_metres = max(float(np.ceil(start + segment.length_m - 0.5) - np.ceil(start - 0.5)), 1)
+        metres = len(np.unique(visits.cell[rows]))
+        road_width_m = segment.width_m or np.inf
+        segment.width_m = segment.width_m or LANE_WIDTH_M * round(len(rows) / metres)
+        if segment.surface is None:
+            surfaces = visits.surface[rows]
+            if 2 * np.count_nonzero(surfaces) > len(rows):
+                segment.surface = visits.surfaces[np.bincount(surfaces)[1:].argmax() + 1]
+            else:
+                segment.surface, rows = ASPHALT, rows[surfaces == 0]
+                metres = len(np.unique(visits.cell[rows]))
+        segment.coverage = round(min(1.0, metres / all_metres), 3)
+        segment.passes = round(visits.passes[rows].sum() / metres)
+        segment.seen_m2 = round(float(min(visits.width_m[rows].sum(), metres * road_width_m)), 1)
+        latest_s = np.fmax.reduce(visits.latest_s[rows])
         segment.surveyed = to_datetime(latest_s).date() if np.isfinite(latest_s) else None
 
 
@@ -86,12 +89,12 @@ def score(segment: Segment, cracks: Sequence[Crack], rated: bool) -> None:
         size, linear = _size(crack), crack.kind in BY_LENGTH
         segment.count += crack.count
         totals[f"n_{crack.kind}"] += crack.count
-        name = f"{crack.kind}_m" if linear else f"{crack.kind}_m2"
+        name = total_field(crack.kind)
         totals[name] = round(totals[name] + size, 3)
-        if crack.kind in (*LINEAR, *PATTERNED, "pothole"):
+        if crack.kind in OPEN:
             cracked_m2 += size * CREDITED_WIDTH_M if linear else size
         quantities[crack.kind, crack.severity] += crack.count if crack.kind == "pothole" else size
-    if not rated:
+    if not rated or segment.surface not in (None, ASPHALT):
         segment.condition = "excluded"
     elif segment.coverage >= _LEAST_COVERAGE and segment.seen_m2 > 0:
         segment.crack_pct = round(min(100, 100 * cracked_m2 / segment.seen_m2), 2)

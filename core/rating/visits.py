@@ -33,6 +33,10 @@ class Visits:
         fresh = (np.diff(keys, prepend=-1) > 0) | (np.diff(driven_m, prepend=0) > SAME_PASS_M)
         self.passes = np.bincount(row, fresh & current, len(starts)).astype(int)
         self.width_m = np.maximum.reduceat(width_m * current, starts) if len(keys) else np.empty(0)
+        self.surfaces = drives.surfaces
+        votes = np.zeros((len(starts), len(self.surfaces)))
+        np.add.at(votes, (row, drives.surface_at(driven_m)), current)
+        self.surface = votes.argmax(axis=1)
 
     def at(self, places: np.ndarray, ways: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The passes that saw each place going that way, and the time of the latest."""

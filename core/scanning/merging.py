@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections import Counter
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 
 import numpy as np
 import shapely
@@ -150,17 +151,17 @@ def _defect(
     else:
         area_m2 = piece.area
     return Defect(
-        kind,
-        piece.centroid.x,
-        piece.centroid.y,
-        count,
-        len(by_frame),
-        (max(by_frame.values()) + typical) / 2,
-        length_m and length_m * count,
-        area_m2,
-        float(np.median(widths)) if 2 * len(widths) >= len(seen) else None,
-        max(seen, key=_quality),
-        piece,
+        kind=kind,
+        offset_m=piece.centroid.x,
+        distance_m=piece.centroid.y,
+        count=count,
+        frames=len(by_frame),
+        confidence=(max(by_frame.values()) + typical) / 2,
+        length_m=length_m and length_m * count,
+        area_m2=area_m2,
+        width_mm=float(np.median(widths)) if 2 * len(widths) >= len(seen) else None,
+        best=max(seen, key=_quality),
+        shape=piece,
     )
 
 
@@ -200,19 +201,22 @@ def merge(
     chances: Callable[[float, float], int],
     threshold: float,
     progress: Progress = QUIET,
-) -> list[Defect]:
-    """Defects in driving order. `chances` counts the frames that showed a range of distances.
+) -> tuple[list[Defect], list[Defect]]:
+    """The defects that are believed, and the doubtful rest, each in driving order.
 
-    A defect's confidence falls when frames that should have seen it did not.
+    `chances` counts the frames that showed a range of distances. A defect's confidence falls when
+    frames that should have seen it did not.
     """
-    defects = []
+    defects: list[Defect] = []
     for cluster in _clusters(sightings, progress) if sightings else []:
         progress.check()
         votes = Counter(s.kind for s in cluster)
         # A frame that shows part of a block pattern may enclose no block.
         kind = "block" if 3 * votes["block"] >= len(cluster) else family(cluster[0].kind)
         for piece in _pieces(_shape(kind, cluster)):
-            defect = _defect(kind, piece, cluster, chances)
-            if defect and _believed(defect, threshold):
+            if defect := _defect(kind, piece, cluster, chances):
                 defects.append(defect)
-    return sorted(_counted_once(defects), key=lambda defect: defect.distance_m)
+    believed = _counted_once([defect for defect in defects if _believed(defect, threshold)])
+    doubtful = [defect for defect in defects if not _believed(defect, threshold)]
+    driving_order = attrgetter("distance_m")
+    return sorted(believed, key=driving_order), sorted(doubtful, key=driving_order)

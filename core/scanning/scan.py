@@ -34,6 +34,15 @@ _SEVERITY_LIMITS_MM = {"low": 10, "medium": 75, "high": np.inf}
 
 
 @dataclass
+class Scanned:
+    """`candidates` are too doubtful to report, and have no snapshots."""
+
+    cracks: list[Crack]
+    candidates: list[Crack]
+    coverage: list[Stretch]
+
+
+@dataclass
 class _Look:
     time_s: float
     distances_m: np.ndarray
@@ -41,6 +50,10 @@ class _Look:
     reason: str
     sightings: list[Sighting]
     picture: np.ndarray | None
+
+
+def _severity(width_mm: float) -> str:
+    return next(severity for severity, top in _SEVERITY_LIMITS_MM.items() if width_mm < top)
 
 
 def view_for(drive: Drive, setup: Setup) -> RoadView:
@@ -77,9 +90,7 @@ class Scan:
         shown = detailed if annotate else None
         return _Look(frame.time_s, distances_m[::-way], widths_m[::-way], reason, sightings, shown)
 
-    def run(
-        self, folder: Path, annotated: Path | None, progress: Progress
-    ) -> tuple[list[Crack], list[Stretch]]:
+    def run(self, folder: Path, annotated: Path | None, progress: Progress) -> Scanned:
         """Snapshots are written to `folder`."""
         ends_s = self._start_s + np.array([0, self._recording.duration_s])
         first_m, last_m = self._route.distance_m(ends_s)
@@ -103,11 +114,11 @@ class Scan:
                         if seen.confidence >= self._detector.threshold:
                             snapshots.outline_in_view(look.picture, seen.box, seen.kind, seen.kind)
                     writer.write(look.picture, look.time_s)
-            defects = merge(sightings, ledger.chances, self._detector.threshold, progress)
+            defects, doubtful = merge(sightings, ledger.chances, self._detector.threshold, progress)
             cracks = []
             for number, defect in enumerate(defects, 1):
                 progress.reach(0.96 + 0.04 * number / len(defects))
-                cracks.append(self._crack(defect, number, kept, folder))
+                cracks.append(self._crack(defect, self._snapshot(defect, number, kept, folder)))
         coverage = [self._stretch(*stretch) for stretch in ledger.stretches(self._route)]
         if not coverage:
             raise InputError(
@@ -117,14 +128,20 @@ class Scan:
                     name=self._recording.clips[0].path.name,
                 )
             )
-        return cracks, coverage
+        candidates = [self._crack(defect, None) for defect in doubtful]
+        return Scanned(cracks=cracks, candidates=candidates, coverage=coverage)
 
-    def _crack(self, defect: Defect, number: int, kept: Path, folder: Path) -> Crack:
-        best, route = defect.best, self._route
-        clip, video_s = self._recording.locate(best.time_s)
+    def _snapshot(self, defect: Defect, number: int, kept: Path, folder: Path) -> str:
+        best = defect.best
+        clip, _ = self._recording.locate(best.time_s)
         picture = cv2.imdecode(np.fromfile(kept / f"{best.time_s:.4f}", np.uint8), cv2.IMREAD_COLOR)
         snapshots.outline_in_view(picture, best.box, defect.kind, f"{defect.kind} x{defect.count}")
         name = f"{clip.path.stem[:60]}_{number:04d}_{defect.kind}"
+        return str(snapshots.save_snapshot(picture, folder, name))
+
+    def _crack(self, defect: Defect, snapshot: str | None) -> Crack:
+        best, route = defect.best, self._route
+        clip, video_s = self._recording.locate(best.time_s)
         lon, lat = route.lonlat(np.array([defect.distance_m]), defect.offset_m)[0].tolist()
         time_s = self._start_s + best.time_s
         clock_m = route.motion(np.array(time_s))[0] * self._setup.clock.error_s
@@ -135,24 +152,23 @@ class Scan:
             np.array([[xmin, ymin], [xmax, ymin], [xmax, ymax], [xmin, ymax]])
         )
         return Crack(
-            lon,
-            lat,
-            defect.kind,
-            defect.count,
-            to_datetime(time_s),
-            str(snapshots.save_snapshot(picture, folder, name)),
-            defect.frames,
-            round(defect.confidence, 3),
-            round(float(np.linalg.norm([route.error_m(time_s), clock_m, range_m])), 1),
-            defect.length_m and round(defect.length_m, 2),
-            defect.area_m2 and round(defect.area_m2, 3),
-            width_mm and round(width_mm),
-            next(s for s, top in _SEVERITY_LIMITS_MM.items() if width_mm < top)
-            if width_mm
-            else None,
-            str(clip.path.absolute()),
-            round(video_s, 3),
+            lon=lon,
+            lat=lat,
+            kind=defect.kind,
+            count=defect.count,
+            time=to_datetime(time_s),
+            snapshot=snapshot,
+            sightings=defect.frames,
+            confidence=round(defect.confidence, 3),
+            accuracy_m=round(float(np.linalg.norm([route.error_m(time_s), clock_m, range_m])), 1),
+            length_m=defect.length_m and round(defect.length_m, 2),
+            area_m2=defect.area_m2 and round(defect.area_m2, 3),
+            width_mm=width_mm and round(width_mm),
+            severity=_severity(width_mm) if width_mm else None,
+            video=str(clip.path.absolute()),
+            video_s=round(video_s, 3),
             box=self.view.camera.box_text(corners),
+            features=None if best.features is None else best.features.astype("<f2").tobytes(),
         )
 
     def _stretch(self, distances_m: np.ndarray, width_m: float, reason: str | None) -> Stretch:
@@ -161,15 +177,15 @@ class Scan:
         ).tolist()
         clip, video_s = self._recording.locate(first_s)
         return Stretch(
-            shapely.LineString(self._route.lonlat(distances_m)),
-            str(clip.path.absolute()),
-            to_datetime(self._start_s + first_s),
-            round(width_m, 2),
-            reason is None,
-            reason,
-            self._setup.clock.source,
-            self._setup.camera_source,
-            round(video_s, 3),
-            round(video_s + last_s - first_s, 3),
-            self._setup.camera.to_json(),
+            line=shapely.LineString(self._route.lonlat(distances_m)),
+            video=str(clip.path.absolute()),
+            time=to_datetime(self._start_s + first_s),
+            width_m=round(width_m, 2),
+            valid=reason is None,
+            reason=reason,
+            clock=self._setup.clock.source,
+            camera=self._setup.camera_source,
+            video_s=round(video_s, 3),
+            video_end_s=round(video_s + last_s - first_s, 3),
+            camera_model=self._setup.camera.to_json(),
         )

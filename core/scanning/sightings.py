@@ -33,6 +33,7 @@ class Sighting:
     count: int = 1
     width_mm: float | None = None
     cut_off: bool = False
+    features: np.ndarray | None = None
 
     @property
     def bounds(self) -> np.ndarray:
@@ -169,12 +170,13 @@ def sight(
         boxes = np.array([piece.region.box for piece in group])
         (xmin, ymin), (xmax, ymax) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
         sighting = Sighting(
-            kind,
-            best.region.confidence,
-            shape[np.argsort(shape[:, axis])] if kind in LINEAR else shape,
-            (xmin, ymin, xmax, ymax),
-            time_s,
-            float(ground[:, 1].mean()),
+            kind=kind,
+            confidence=best.region.confidence,
+            shape=shape[np.argsort(shape[:, axis])] if kind in LINEAR else shape,
+            box=(xmin, ymin, xmax, ymax),
+            time_s=time_s,
+            range_m=float(ground[:, 1].mean()),
+            features=best.region.features,
             cut_off=bool(pixels[:, 1].min() < 3 or pixels[:, 1].max() > SIZE[1] - 3),
         )
         if kind in LINEAR and all(piece.traced for piece in group):
