@@ -4,10 +4,10 @@ import logging
 import sys
 from pathlib import Path
 
-from . import detectors, drives, networks
+from . import detectors, drives, methods, networks
 
 SECTIONS = {
-    "methods": detectors.methods,
+    "methods": methods.methods,
     "network": detectors.network,
     "footage": drives.footage,
     "photos": drives.photos,
