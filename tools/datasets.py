@@ -2,7 +2,6 @@
 
 import csv
 import zlib
-from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -10,6 +9,8 @@ from ..core.detection.interface import Region
 from ..core.learning.labels import Labelled
 
 TUNE_ONE_GROUP_IN = 11
+# The draw alone leaves almost no potholes and no badly cracked highway to tune on.
+_ALSO_TUNE = ("India-10", "India-21", "290RS070691", "rtk-11", "rtk-14")
 
 
 @dataclass
@@ -20,6 +21,13 @@ class Photo:
     group: str
     boxes: list[tuple[str, float, float, float, float]] = field(default_factory=list)
     mask: Path | None = None
+    covers: list[tuple[float, ...]] = field(default_factory=list)
+    surface: str = "asphalt"
+
+    @property
+    def source(self) -> str:
+        """The country of a dashcam picture, and the view of any other."""
+        return self.path.name.split("_")[0] if self.view == "dashcam" else self.view
 
     def labelled(self) -> Labelled:
         return Labelled(self.path, [Region(box[0], 1, box[1:]) for box in self.boxes])
@@ -34,18 +42,26 @@ def _part(row: dict[str, str]) -> str:
     """Whole groups of look-alike images are held out of `train` for choosing settings."""
     if row["split"] == "val":
         return "val"
-    return "fit" if zlib.crc32(row["group"].encode()) % TUNE_ONE_GROUP_IN else "tune"
+    drawn = zlib.crc32(row["group"].encode()) % TUNE_ONE_GROUP_IN == 0
+    drawn &= "surface" not in row  # its groups are so few that the draw takes half the paving
+    return "tune" if drawn or row["group"] in _ALSO_TUNE else "fit"
+
+
+def _box(row: dict[str, str]) -> tuple[float, float, float, float]:
+    return float(row["xmin"]), float(row["ymin"]), float(row["xmax"]), float(row["ymax"])
 
 
 def boxed_photos(data: Path) -> list[Photo]:
-    boxes = defaultdict(list)
-    for row in _rows(data / "images/boxes.csv"):
-        xmin, ymin, xmax, ymax = (float(row[key]) for key in ("xmin", "ymin", "xmax", "ymax"))
-        boxes[row["image"]].append((row["class"], xmin, ymin, xmax, ymax))
-    return [
-        Photo(data / "images" / r["image"], r["view"], _part(r), r["group"], boxes[r["image"]])
-        for r in _rows(data / "images/images.csv")
-    ]
+    folder = data / "images"
+    photos = {
+        r["image"]: Photo(folder / r["image"], r["view"], _part(r), r["group"])
+        for r in _rows(folder / "images.csv")
+    }
+    for row in _rows(folder / "boxes.csv"):
+        photos[row["image"]].boxes.append((row["class"], *_box(row)))
+    for row in _rows(folder / "covers.csv"):
+        photos[row["image"]].covers.append(_box(row))
+    return list(photos.values())
 
 
 def masked_photos(data: Path) -> list[Photo]:
@@ -53,4 +69,19 @@ def masked_photos(data: Path) -> list[Photo]:
     return [
         Photo(folder / r["image"], r["set"], _part(r), r["group"], mask=folder / r["mask"])
         for r in _rows(folder / "masks.csv")
+    ]
+
+
+def surface_photos(data: Path) -> list[Photo]:
+    folder = data / "surfaces"
+    return [
+        Photo(
+            folder / r["image"],
+            "surfaces",
+            _part(r),
+            r["group"],
+            mask=folder / r["mask"],
+            surface=r["surface"],
+        )
+        for r in _rows(folder / "surfaces.csv")
     ]

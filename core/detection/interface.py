@@ -23,11 +23,15 @@ class Region:
 
 @dataclass(frozen=True)
 class Findings:
-    """`cracks` and `road` are masks of the picture's size, from detectors that can tell."""
+    """`cracks` and `road` are masks of the picture's size, from detectors that can tell.
+
+    `surfaces` has the odds of asphalt, paving and unpaved road on a grid, shape (rows, columns, 3).
+    """
 
     regions: list[Region]
     cracks: np.ndarray | None = None
     road: np.ndarray | None = None
+    surfaces: np.ndarray | None = None
 
 
 class Detector(Protocol):

@@ -1,4 +1,4 @@
-"""Model files of the two published methods: plain arrays and a JSON header, in NumPy's .npz."""
+"""Model files: plain arrays and a JSON header, in NumPy's .npz."""
 
 import json
 import zipfile
@@ -16,7 +16,7 @@ _LARGEST_UNPACKED_BYTES = 2**30
 
 @dataclass(frozen=True)
 class Model:
-    """`method` is lbp or hierarchy. `trained_on` holds a fingerprint of each training image."""
+    """`method` is lbp, hierarchy or large. `trained_on` has a fingerprint of each image."""
 
     method: str
     classes: list[str]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..defect_classes import KINDS
+from ..defect_classes import OPEN
 from .interface import Region
 from .network_outputs import ious
 
@@ -52,7 +52,7 @@ def frame_f1(results: Results, kinds: Sequence[str] = COMMON_CRACKS) -> float:
     return float(np.mean([frame_tally(results, kind).f1 for kind in kinds]))
 
 
-def box_tally(results: Results, least_iou: float = 0.5, kinds: Sequence[str] = KINDS) -> Tally:
+def box_tally(results: Results, least_iou: float = 0.5, kinds: Sequence[str] = OPEN) -> Tally:
     """Each labelled box can be claimed once, by the most confident box of its class on it."""
     hits = labelled = found = 0
     for truth, regions in results:

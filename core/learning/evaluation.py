@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import cv2
 import numpy as np
 
-from ..defect_classes import KINDS
+from ..defect_classes import KINDS, LINEAR, MENDED, OPEN, PATTERNED
 from ..detection.interface import Detector, Region
 from ..detection.scoring import NO_CRACK, box_tally, confusion, frame_f1, frame_tally, mean_recall
 from ..language import tr
@@ -34,14 +34,20 @@ class Evaluation:
 
     @property
     def crack_kinds(self) -> list[str]:
-        return [kind for kind in self.kinds if kind != "pothole"] or ["pothole"]
+        return (
+            [kind for kind in self.kinds if kind in (*LINEAR, *PATTERNED)]
+            or self.kinds
+            or ["pothole"]
+        )
 
     def figures(self) -> dict[str, float | None]:
         boxed = self.items[0].boxed
+        # Few sets label repairs, and in the others a repair found is no mistake.
+        scored = [*OPEN, *(kind for kind in self.kinds if kind in MENDED)]
         return {
             "FRAME_F1": frame_f1(self.results, self.crack_kinds),
             "MEAN_RECALL": mean_recall(self.results, self.crack_kinds),
-            "BOX_F1": box_tally(self.results).f1 if boxed else None,
+            "BOX_F1": box_tally(self.results, kinds=scored).f1 if boxed else None,
         }
 
     def trivial_frame_f1(self) -> float:
@@ -76,7 +82,7 @@ def _leak_warning(evaluation: Evaluation) -> str:
 
 def _badness(truth: list[Region], found: list[Region]) -> float:
     """Classes missed altogether, plus the confidence of those wrongly claimed."""
-    true_kinds, claimed = ({r.kind for r in regions} & set(KINDS) for regions in (truth, found))
+    true_kinds, claimed = ({r.kind for r in regions} & set(OPEN) for regions in (truth, found))
     wrong = (max(r.confidence for r in found if r.kind == kind) for kind in claimed - true_kinds)
     return len(true_kinds - claimed) + sum(wrong)
 

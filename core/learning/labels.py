@@ -25,7 +25,7 @@ _NAMES = {kind: kind for kind in (*KINDS, "repair")} | {
     **dict.fromkeys(("d10", "d11"), "transverse"),
     **dict.fromkeys(("d20", "fatigue", "crocodile"), "alligator"),
     **dict.fromkeys(("d40", "potholes"), "pothole"),
-    **dict.fromkeys(("patch", "sealed"), "repair"),
+    **dict.fromkeys(("patches", "patching"), "patch"),
     **dict.fromkeys(("none", "no", "nocrack", "sound", "negative", "background"), NO_CRACK),
 }
 Labels = dict[Path, list[Region]]

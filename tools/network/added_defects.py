@@ -7,8 +7,8 @@ import numpy as np
 
 from ..simulator.shapes import pattern, pothole
 from ..simulator.surface import grain
-from .painting import blobs, darken, is_sound_road
-from .samples import ALLIGATOR, BOX_WEIGHT, CRACK, CRACK_WEIGHT, POTHOLE, ROAD, Sample
+from .painting import blobs, darken, is_sound_road, ragged, sound_place, stroked
+from .sample import ALLIGATOR, BOX_WEIGHT, CRACK, CRACK_WEIGHT, POTHOLE, ROAD, Sample, window_of
 
 _DRAWN = {"longitudinal": 0, "transverse": 1, "alligator": ALLIGATOR, "block": ALLIGATOR}
 
@@ -33,8 +33,7 @@ def add_pothole(sample: Sample, rng: np.random.Generator) -> None:
     window = np.s_[low[1] : low[1] + size[1], low[0] : low[0] + size[0]]
     sample.picture[window] = np.clip(sample.picture[window] * light, 0, 255)
     sample.labels[window] = (0, 0, 255, 255)
-    box = [POTHOLE, *(low + 0.1 * size), *(low + 0.9 * size)]
-    sample.boxes = np.vstack([sample.boxes, box]).astype(np.float32)
+    sample.add_box(POTHOLE, [*(low + 0.1 * size), *(low + 0.9 * size)])
 
 
 def add_crack(sample: Sample, rng: np.random.Generator) -> None:
@@ -48,24 +47,18 @@ def add_crack(sample: Sample, rng: np.random.Generator) -> None:
     size = np.array(sample.picture.shape[1::-1])
     pixels_per_m = rng.uniform(80, 170) * np.array([1, rng.uniform(0.3, 1)])
     lines = [line * pixels_per_m for line in pattern(kind, across_m, along_m, rng)]
-    if not lines:
+    if not lines or not (place := sound_place(sample, np.vstack(lines), rng)):
         return
-    points = np.vstack(lines)
-    for centre in rng.uniform(0.1, 0.9, (4, 2)) * size:
-        low = np.clip(points.min(axis=0) + centre - 7, 0, size).astype(int)
-        high = np.clip(points.max(axis=0) + centre + 7, 0, size).astype(int)
-        if is_sound_road(sample, low, high):
-            break
-    else:
-        return
-    fine = [((line + centre) * 8).astype(np.int32) for line in lines]
-    cover, crack = np.zeros((2, *size[::-1]), np.uint8)
-    thickness = int(rng.choice([1, 1, 2, 3]))
-    cv2.polylines(cover, fine, False, 255, thickness, cv2.LINE_AA, 3)
-    cv2.polylines(crack, fine, False, 255, max(2, thickness), cv2.LINE_8, 3)
+    shift, box = place
+    lines = [line + shift for line in lines]
+    gaping = _DRAWN[kind] != ALLIGATOR and rng.random() < 0.08
+    thickness = int(rng.integers(3, 6) if gaping else rng.choice([1, 1, 1, 2, 3]))
+    cover = stroked(sample, lines, thickness)
+    if gaping:
+        cover = ragged(cover, 2, rng)
     uneven = blobs((size[0], size[1]), 50, 50, rng) // 2 + 128
     cover = cv2.GaussianBlur(cv2.multiply(cover, uneven, scale=1 / 255), (3, 3), 0.6)
-    sample.picture = darken(sample.picture, cover, rng.uniform(0.3, 0.9))
-    sample.labels[..., CRACK] |= crack
-    sample.labels[low[1] : high[1], low[0] : high[0], [CRACK_WEIGHT, BOX_WEIGHT, ROAD]] = 255
-    sample.boxes = np.vstack([sample.boxes, [_DRAWN[kind], *low, *high]]).astype(np.float32)
+    sample.picture = darken(sample.picture, cover, rng.uniform(0.75 if gaping else 0.2, 0.9))
+    sample.labels[stroked(sample, lines, max(2, min(thickness, 4))) > 200, CRACK] = 255
+    sample.labels[window_of(box)][..., [CRACK_WEIGHT, BOX_WEIGHT, ROAD]] = 255
+    sample.add_box(_DRAWN[kind], box)

@@ -1,23 +1,32 @@
 """Shows each sample as another camera might have taken it."""
 
+from collections.abc import Callable
+
 import cv2
 import numpy as np
 
 from .added_defects import add_crack, add_pothole
+from .added_repairs import add_patch, add_sealed_crack, seal_real_cracks
 from .distractors import (
     add_bonnet,
     add_cover,
     add_footway,
     add_obstacle,
+    add_slab_joints,
     add_stains,
+    add_studs,
 )
-from .lighting import relit
+from .lighting import relit, toned
 from .outlines import bounds_within, warped
 from .painting import sound_window
-from .samples import ALLIGATOR, ROAD_UNKNOWN, TRANSVERSE, USUAL_SCALE, Sample
-from .transplant import add_real_defect, add_sound_patch
+from .sample import ALLIGATOR, ROAD_UNKNOWN, TRANSVERSE, USUAL_SCALE, Sample
+from .surfaces import resurface
+from .transplant import add_real_cover, add_real_defect, add_sound_patch
 
 _SMALLEST_TILE_PX = 64
+# Some pictures stay as they were taken, so that the networks learn real roads above all.
+_PLAIN_SHARE = 0.3
+_FAR_VIEWS = ("dashcam", "highway", "surfaces")
 _UPSIDE_DOWN = {"drone": 0.5, "closeup": 0.5, "motorbike": 0.15}
 
 
@@ -25,8 +34,9 @@ def _transposed(sample: Sample) -> Sample:
     boxes = sample.boxes[:, [0, 2, 1, 4, 3]]
     linear = boxes[:, 0] <= TRANSVERSE
     boxes[linear, 0] = 1 - boxes[linear, 0]
-    picture, labels = cv2.transpose(sample.picture), cv2.transpose(sample.labels)
-    return Sample(sample.view, picture, labels, boxes, [ring[:, ::-1] for ring in sample.outlines])
+    picture, labels, ground = map(cv2.transpose, (sample.picture, sample.labels, sample.ground))
+    outlines = [ring[:, ::-1] for ring in sample.outlines]
+    return Sample(sample.view, picture, labels, ground, boxes, outlines)
 
 
 def _corners(boxes: np.ndarray) -> np.ndarray:
@@ -36,10 +46,15 @@ def _corners(boxes: np.ndarray) -> np.ndarray:
 def _road_close_up(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """The near road of a level camera, enlarged and partly rectified as a survey does it."""
     top, bottom = rng.uniform(0.3, 0.5), rng.uniform(0.75, 0.95)
+    if sample.view == "surfaces":  # these still have their sky
+        top, bottom = rng.uniform(0.5, 0.68), rng.uniform(0.85, 1)
+    elif sample.view == "highway":  # and these have none
+        top, bottom = rng.uniform(0.12, 0.45), rng.uniform(0.8, 1)
     far, middle = rng.uniform(0.2, 0.3), np.clip(rng.normal(0.5, 0.12), 0.25, 0.75)
     near = far * rng.uniform(1.1, 1.6)
     quad = np.array([[-far, top], [far, top], [near, bottom], [-near, bottom]]) + (middle, 0)
-    if not len(sample.boxes):  # a poor camera's view is enlarged more, and shows no fine crack
+    if sample.view == "dashcam" and not len(sample.boxes):
+        # A poor camera's view is enlarged more, and shows no fine crack.
         quad = quad.mean(axis=0) + (quad - quad.mean(axis=0)) * rng.uniform([0.4, 0.2], 0.9)
     size = rng.uniform([400, 220], [500, 300])
     source = (quad * sample.picture.shape[1::-1]).astype(np.float32)
@@ -59,18 +74,25 @@ def _sound_close_up(
     return None
 
 
+def _close_up_share(sample: Sample) -> float:
+    # Enlarged, a loose Indian alligator box is plain rough road, and would teach false alarms.
+    loose = sample.source == "India" and ALLIGATOR in sample.boxes[:, 0]
+    if loose or sample.view not in _FAR_VIEWS:
+        return 0
+    return 0.2 if sample.view == "dashcam" and len(sample.boxes) else 0.55
+
+
 def _new_camera(sample: Sample, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
     """A homography to another height, pitch and lens, and the size of its result."""
-    if rng.random() < 0.13 and (close_up := _sound_close_up(sample, rng)):
+    if rng.random() < 0.1 and (close_up := _sound_close_up(sample, rng)):
         return close_up
-    closer = 0.2 if len(sample.boxes) else 0.7
-    if sample.view in ("dashcam", "highway") and rng.random() < closer:
+    if rng.random() < _close_up_share(sample):
         return _road_close_up(sample, rng)
     height, width = sample.picture.shape[:2]
     size = np.array([width, height]) * USUAL_SCALE[sample.view] * np.exp(rng.normal(0, [0.11] * 2))
     size *= np.exp(np.clip(rng.normal(0.05, 0.2), -0.4, 0.55))
     keystone = 0.0
-    if sample.view in ("dashcam", "highway"):
+    if sample.view in _FAR_VIEWS:
         if rng.random() < 0.15:
             size *= rng.uniform(1, 1.3) * np.array([1, rng.uniform(1, 1.8)])
     elif rng.random() < (0.3 if sample.view == "motorbike" else 0.5):
@@ -94,6 +116,32 @@ def _moved_boxes(sample: Sample, warp: np.ndarray, size: np.ndarray) -> np.ndarr
     return np.array(rows, np.float32).reshape(-1, 5)
 
 
+def _paint(tile: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
+    """Each step with its chance: the road itself, then what is on it, then what hides it."""
+    steps: list[tuple[float, Callable[[], None]]] = [
+        (0.09, lambda: resurface(tile, rng)),
+        (0.06, lambda: add_slab_joints(tile, rng)),
+        (0.05, lambda: seal_real_cracks(tile, rng)),
+        (0.13, lambda: add_patch(tile, donors, rng)),
+        (0.5, lambda: add_real_defect(tile, donors, rng)),
+        (0.3, lambda: add_real_defect(tile, donors, rng)),
+        (0.4, lambda: add_sound_patch(tile, donors, rng)),
+        (0.15, lambda: add_crack(tile, rng)),
+        (0.13, lambda: add_sealed_crack(tile, rng)),
+        (0.07, lambda: add_pothole(tile, rng)),
+        (0.15, lambda: add_cover(tile, rng)),
+        (0.5, lambda: add_real_cover(tile, donors, rng)),
+        (0.08, lambda: add_studs(tile, rng)),
+        (0.15, lambda: add_stains(tile, rng)),
+        (0.08, lambda: add_footway(tile, rng)),
+        (0.06, lambda: add_bonnet(tile, rng)),
+        (0.06, lambda: add_obstacle(tile, donors, rng)),
+    ]
+    for chance, step in steps:
+        if rng.random() < chance:
+            step()
+
+
 def _tile(pool: list[Sample], room: np.ndarray, rng: np.random.Generator) -> Sample:
     """A random sample in a new view that fills `room` along at least one side."""
     sample, *donors = (pool[index] for index in rng.integers(len(pool), size=16))
@@ -115,25 +163,12 @@ def _tile(pool: list[Sample], room: np.ndarray, rng: np.random.Generator) -> Sam
     shape = (int(size[0]), int(size[1]))
     picture = cv2.warpPerspective(sample.picture, warp, shape, borderValue=(116,) * 3)
     labels = cv2.warpPerspective(sample.labels, warp, shape, borderValue=(0, 60, 255, ROAD_UNKNOWN))
-    tile = Sample(sample.view, picture, labels, _moved_boxes(sample, warp, size))
-    for _ in range(rng.choice(3, p=[0.35, 0.35, 0.3])):
-        add_real_defect(tile, donors, rng)
-    if rng.random() < 0.5:
-        add_sound_patch(tile, donors, rng)
-    if rng.random() < 0.15:
-        add_crack(tile, rng)
-    if rng.random() < 0.1:
-        add_pothole(tile, rng)
-    if rng.random() < 0.2:
-        add_cover(tile, rng)
-    if rng.random() < 0.15:
-        add_stains(tile, rng)
-    if rng.random() < 0.08:
-        add_footway(tile, rng)
-    if rng.random() < 0.06:
-        add_bonnet(tile, rng)
-    if rng.random() < 0.06:
-        add_obstacle(tile, donors, rng)
+    ground = cv2.warpPerspective(sample.ground, warp, shape, borderValue=(255, 0, 0))
+    tile = Sample(sample.view, picture, labels, ground, _moved_boxes(sample, warp, size))
+    if rng.random() < _PLAIN_SHARE:
+        tile.picture = toned(tile.picture, rng)
+        return tile
+    _paint(tile, donors, rng)
     tile.picture = relit(tile.picture, rng, keep_sharp=ALLIGATOR in tile.boxes[:, 0])
     return tile
 
@@ -154,5 +189,6 @@ def compose(pool: list[Sample], size: tuple[int, int], rng: np.random.Generator)
         first.view,
         np.concatenate([before.picture, after.picture], axis),
         np.concatenate([before.labels, after.labels], axis),
+        np.concatenate([before.ground, after.ground], axis),
         np.vstack([before.boxes, after.boxes]),
     )

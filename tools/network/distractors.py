@@ -5,8 +5,8 @@ from __future__ import annotations
 import cv2
 import numpy as np
 
-from .painting import blobs, darken, is_sound_road
-from .samples import ROAD, Sample
+from .painting import blobs, darken, is_sound_road, stroked
+from .sample import ROAD, Sample
 
 
 def add_shadow(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -66,6 +66,40 @@ def add_stains(sample: Sample, rng: np.random.Generator) -> None:
         cv2.ellipse(cover, place, radii.astype(int).tolist(), rng.normal(0, 12), 0, 360, 255, -1)
     uneven = blobs((size[0], size[1]), 60, 40 if drips else 6, rng) // 2 + 128
     cover = cv2.GaussianBlur(cv2.multiply(cover, uneven, scale=1 / 255), (0, 0), rng.uniform(1, 3))
+    sample.picture = darken(sample.picture, cover, rng.uniform(0.15, 0.6))
+
+
+def add_studs(sample: Sample, rng: np.random.Generator) -> None:
+    """A row of road studs, or of the dark slots that hold them."""
+    size = np.array(sample.picture.shape[1::-1])
+    start, step = rng.uniform(0, [1, 0.6]) * size, rng.uniform([-40, 35], [40, 130])
+    radii = rng.uniform(4, 11) * np.array([1, rng.uniform(0.4, 1.6)])
+    colours = [(235, 235, 235), (40, 190, 235), (40, 40, 45), (150, 150, 150)]
+    colour = colours[rng.integers(len(colours))]
+    for centre in start + np.arange(rng.integers(1, 5))[:, None] * step:
+        low, high = np.maximum(centre - radii, 0).astype(int), (centre + radii).astype(int)
+        if is_sound_road(sample, low, high):
+            for shift, reach, paint in ((2, 1.2, (55, 55, 55)), (0, 0.85, colour)):
+                place, axes = (centre + shift).astype(int), (radii * reach).astype(int)
+                cv2.ellipse(
+                    sample.picture, place.tolist(), axes.tolist(), 0, 0, 360, paint, -1, cv2.LINE_AA
+                )
+
+
+def add_slab_joints(sample: Sample, rng: np.random.Generator) -> None:
+    """Pale concrete with sawn joints, which are dead straight and cross the whole road."""
+    if len(sample.boxes) or sample.labels[..., ROAD].mean() < 200:
+        return
+    size = np.array(sample.picture.shape[1::-1])
+    tint = rng.uniform(150, 205) * np.array([rng.uniform(0.85, 1), 1, rng.uniform(1, 1.1)])
+    gains = tint / np.maximum(cv2.mean(sample.picture)[:3], 1)
+    sample.picture = cv2.transform(sample.picture, np.diag(gains))
+    lines = []
+    for _ in range(rng.integers(1, 4)):
+        at, across = rng.uniform(0, 1), rng.random() < 0.5
+        ends = np.array([[at, 0], [at + (rng.normal(0, 0.06) if across else (at - 0.5) / 2), 1]])
+        lines.append((ends[:, ::-1] if across else ends) * size)
+    cover = cv2.blur(stroked(sample, lines, int(rng.integers(1, 4))), (2, 2))
     sample.picture = darken(sample.picture, cover, rng.uniform(0.15, 0.6))
 
 

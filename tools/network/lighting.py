@@ -9,7 +9,7 @@ _GRAIN = np.random.default_rng(0).normal(0, 20, (1024, 1024, 1)).repeat(3, axis=
 _GRAIN = np.clip(_GRAIN + 128, 0, 255).astype(np.uint8)
 
 
-def _toned(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def toned(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     cast = np.exp(rng.normal(0, 0.045, 3))
     if (colour := rng.random()) < 0.5:
         grey = cv2.cvtColor(cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY), cv2.COLOR_GRAY2BGR)
@@ -51,7 +51,7 @@ def relit(picture: np.ndarray, rng: np.random.Generator, keep_sharp: bool) -> np
         grain = _GRAIN[top : top + picture.shape[0], left : left + picture.shape[1]]
         strength = rng.uniform(0.1, 0.55)
         picture = cv2.addWeighted(picture, 1, grain, strength, -128 * strength)
-    picture = _toned(picture, rng)
+    picture = toned(picture, rng)
     if not keep_sharp:
         picture = _focused(picture, rng)
     if rng.random() < 0.2:

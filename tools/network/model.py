@@ -1,4 +1,4 @@
-"""MobileNetV4-small with three heads: typed boxes, crack pixels and road surface."""
+"""The quick network: MobileNetV4-small with heads for boxes, crack pixels, road and surface."""
 
 from typing import Any
 
@@ -7,11 +7,12 @@ import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from ...core.detection.network_outputs import CLASSES
+from ...core.detection.network_outputs import CLASSES, SURFACES
 
 BACKBONE = "mobilenetv4_conv_small.e2400_r224_in1k"
 WIDTH = 96
 _DROPOUT = 0.08
+_BACKBONE_RATE = 0.5
 
 
 class _FrozenDepthwise(torch.autograd.Function):
@@ -42,7 +43,7 @@ class _FrozenConv(nn.Conv2d):
         return super().forward(x)
 
 
-def _conv(
+def conv_block(
     inputs: int, outputs: int, size: int = 3, stride: int = 1, dilation: int = 1
 ) -> nn.Module:
     conv = nn.Conv2d(inputs, outputs, size, stride, dilation * (size // 2), dilation, bias=False)
@@ -65,20 +66,21 @@ class CrackNet(nn.Module):
             if depthwise and (layer.kernel_size[0] > 3 or layer.stride[0] > 1):
                 layer.__class__ = _FrozenConv
                 layer.weight.requires_grad_(False)
-        self.from32 = _conv(128, WIDTH)
-        self.from16 = _conv(96, WIDTH, 1)
-        self.from8 = _conv(64, WIDTH, stride=2)
-        self.context = nn.ModuleList(_conv(WIDTH, WIDTH, dilation=d) for d in (1, 2, 4))
-        self.scores = nn.Sequential(_conv(WIDTH, WIDTH), nn.Conv2d(WIDTH, len(CLASSES), 1))
-        self.edges = nn.Sequential(_conv(WIDTH, WIDTH), nn.Conv2d(WIDTH, 4, 1))
-        self.road = nn.Sequential(_conv(WIDTH, 32, 1), nn.Conv2d(32, 1, 1))
-        self.mask16, self.mask8 = _conv(WIDTH, 32, 1), _conv(64, 32, 1)
-        self.mask_middle, self.mask4 = _conv(32, 16), _conv(32, 16, 1)
-        self.cracks = nn.Sequential(_conv(16, 16), nn.Conv2d(16, 4, 1))
+        self.from32 = conv_block(128, WIDTH)
+        self.from16 = conv_block(96, WIDTH, 1)
+        self.from8 = conv_block(64, WIDTH, stride=2)
+        self.context = nn.ModuleList(conv_block(WIDTH, WIDTH, dilation=d) for d in (1, 2, 4))
+        self.scores = nn.Sequential(conv_block(WIDTH, WIDTH), nn.Conv2d(WIDTH, len(CLASSES), 1))
+        self.edges = nn.Sequential(conv_block(WIDTH, WIDTH), nn.Conv2d(WIDTH, 4, 1))
+        self.road = nn.Sequential(conv_block(WIDTH, 32, 1), nn.Conv2d(32, 1, 1))
+        self.mask16, self.mask8 = conv_block(WIDTH, 32, 1), conv_block(64, 32, 1)
+        self.mask_middle, self.mask4 = conv_block(32, 16), conv_block(32, 16, 1)
+        self.cracks = nn.Sequential(conv_block(16, 16), nn.Conv2d(16, 4, 1))
+        self.surfaces = nn.Sequential(conv_block(WIDTH, 32), nn.Conv2d(32, len(SURFACES), 1))
         for head, bias in ((self.scores, -4.5), (self.edges, 1.0), (self.cracks, -4.0)):
             nn.init.constant_(head[-1].bias, bias)
 
-    def forward(self, pictures: Tensor) -> tuple[Tensor, Tensor, Tensor, Tensor]:
+    def forward(self, pictures: Tensor) -> dict[str, Tensor]:
         """Raw outputs, as `core.detection.network_outputs` reads them."""
         levels = [pictures]
         for stage in self.backbone:
@@ -90,4 +92,15 @@ class CrackNet(nn.Module):
             x = x + layer(x)
         fine = self.mask_middle(_double(self.mask16(x)) + self.mask8(by8))
         cracks = self.cracks(_double(fine) + self.mask4(by4))
-        return self.scores(x), self.edges(x), cracks, self.road(x)
+        return {
+            "scores": self.scores(x),
+            "edges": self.edges(x),
+            "cracks": cracks,
+            "road": self.road(x),
+            "surfaces": self.surfaces(x),
+            "features": x,
+        }
+
+    def rate_share(self, weight_name: str) -> float:
+        """How fast a weight learns, beside the heads."""
+        return _BACKBONE_RATE if weight_name.startswith("backbone") else 1.0

@@ -1,67 +1,68 @@
 """Training samples: each source's labels completed with what can be derived from them."""
 
-from dataclasses import dataclass, field
-from functools import cached_property
+import csv
+from functools import cache
 from pathlib import Path
 
 import cv2
 import numpy as np
 
-from ...core.detection.network_outputs import CLASSES, areas, overlaps
+from ...core.detection.network_outputs import CLASSES
 from ..datasets import Photo
 from .outlines import round_path, rounded
+from .sample import (
+    ALLIGATOR,
+    BOX_WEIGHT,
+    LONGITUDINAL,
+    PATCH,
+    PAVING,
+    POTHOLE,
+    REPAIR_WEIGHT,
+    ROAD,
+    ROAD_UNKNOWN,
+    SEALED,
+    TRANSVERSE,
+    UNPAVED,
+    Sample,
+    window_of,
+)
+from .tracing import dark_ridges, darkest_path
 
-LONGITUDINAL, TRANSVERSE, ALLIGATOR, POTHOLE, REPAIR = range(5)
-# Planes of Sample.labels, 0 to 255 each.
-CRACK, CRACK_WEIGHT, BOX_WEIGHT, ROAD = range(4)
-ROAD_UNKNOWN = 128
-#: By how much each view's pictures are scaled, as a rule, before the network sees them.
-USUAL_SCALE = {
-    "motorbike": 0.8,
-    "dashcam": 0.97,
-    "drone": 0.75,
-    "highway": 0.7,
-    "closeup": 0.7,
-    "own": 0.85,
-}
-
-
-@dataclass
-class Sample:
-    view: str
-    picture: np.ndarray
-    labels: np.ndarray  # (height, width, 4)
-    boxes: np.ndarray  # (n, 5): class, xmin, ymin, xmax, ymax
-    outlines: list[np.ndarray] = field(default_factory=list)  # one a box, before any warp
-
-    @cached_property
-    def movable(self) -> list[int]:
-        """Boxes that others hardly overlap, bar potholes too faint to tell out of their scene."""
-        boxes, grey = self.boxes[:, 1:], cv2.blur(self.picture[..., 1], (3, 3))
-        apart = overlaps(boxes, boxes).sum(axis=1) < 1.1 * areas(boxes)
-        return [
-            index
-            for index, (kind, x0, y0, x1, y1) in enumerate(self.boxes.astype(int).clip(0))
-            if apart[index] and (kind != POTHOLE or np.ptp(grey[y0 : y1 + 1, x0 : x1 + 1]) > 60)
-        ]
+# Only these were labelled for repairs. Elsewhere most, but not all, of the road has none.
+_REPAIRS_LABELLED = ("motorbike", "drone", "surfaces", "own")
+_UNLABELLED_REPAIR_WEIGHT = 110
+# Values in the masks of the surfaces set.
+_RTK = {"paving": 2, "unpaved": 3, "patch": 9, "pothole": 11, "crack": 12}
 
 
-def darkest_path(darkness: np.ndarray) -> tuple[np.ndarray, float]:
-    """The top-to-bottom path of most darkness, as (x, y) points, and its contrast."""
-    totals = darkness.copy()
-    kernel = np.ones((1, 3), np.uint8)
-    for row in range(1, len(totals)):
-        totals[row] += cv2.dilate(totals[row - 1 : row], kernel)[0]
-    xs = [int(totals[-1].argmax())]
-    for above in totals[-2::-1]:
-        low = max(0, xs[-1] - 1)
-        xs.append(low + int(above[low : xs[-1] + 2].argmax()))
-    contrast = (totals[-1].max() / len(totals) - darkness.mean()) / (darkness.std() + 1e-3)
-    return np.column_stack([xs[::-1], np.arange(len(xs))]), float(contrast)
+@cache
+def _repair_kinds() -> dict[tuple[str, int], str]:
+    """Model-labelled: which of an image's repair boxes are not plain patches."""
+    with Path(__file__).with_name("repair_kinds.csv").open(newline="") as file:
+        return {(row["image"], int(row["repair"])): row["kind"] for row in csv.DictReader(file)}
 
 
-def from_boxes(view: str, labelled: list[tuple], picture: np.ndarray) -> Sample:
-    """A linear crack's pixels are taken to be the darkest path through its box."""
+def with_repairs_told_apart(photo: Photo) -> list[tuple]:
+    repairs = [box for kind, *box in photo.boxes if kind == "repair"]
+    return [box for box in photo.boxes if box[0] != "repair"] + [
+        (_repair_kinds().get((photo.path.stem, number), "patch"), *box)
+        for number, box in enumerate(repairs)
+    ]
+
+
+def _asphalt(view: str, picture: np.ndarray) -> np.ndarray:
+    ground = np.zeros_like(picture)
+    ground[..., REPAIR_WEIGHT] = 255 if view in _REPAIRS_LABELLED else _UNLABELLED_REPAIR_WEIGHT
+    return ground
+
+
+def from_boxes(
+    view: str, labelled: list[tuple], picture: np.ndarray, loose: bool = False
+) -> Sample:
+    """A linear crack's pixels are the darkest path through its box; a pattern's are its ridges.
+
+    `loose` boxes of alligator cracking may hold no crack at all.
+    """
     rows = [(CLASSES.index(kind), *box) for kind, *box in labelled if kind in CLASSES]
     boxes = np.array(sorted(rows), np.float32).reshape(-1, 5)
     outlines = [rounded(box[1:]) for box in boxes]
@@ -71,8 +72,13 @@ def from_boxes(view: str, labelled: list[tuple], picture: np.ndarray) -> Sample:
     crack, weight = np.zeros_like(grey), np.full_like(grey, 100)
     for index, (kind, xmin, ymin, xmax, ymax) in enumerate(boxes.astype(int).tolist()):
         window = np.s_[max(0, ymin) : ymax, max(0, xmin) : xmax]
-        weight[window] = 100 if kind == REPAIR else 0
-        if kind > TRANSVERSE or min(darkness[window].shape) < 5:
+        weight[window] = 100 if kind == PATCH else 0
+        if min(darkness[window].shape) < 5:
+            continue
+        if kind == SEALED or (kind == ALLIGATOR and not loose):
+            ridges = dark_ridges(grey, window)
+            crack[window][ridges], weight[window] = 255, np.where(ridges, 100, 30)
+        if kind > TRANSVERSE:
             continue
         turn = np.transpose if kind == TRANSVERSE else np.asarray
         path, contrast = darkest_path(np.ascontiguousarray(turn(darkness[window])))
@@ -83,7 +89,10 @@ def from_boxes(view: str, labelled: list[tuple], picture: np.ndarray) -> Sample:
             cv2.polylines(crack, line, False, 255, 2)
             cv2.polylines(weight, line, False, 160, 2)
     planes = [crack, weight, np.full_like(grey, 255), np.full_like(grey, ROAD_UNKNOWN)]
-    return Sample(view, picture, cv2.merge(planes), boxes, outlines)
+    ground = _asphalt(view, picture)
+    for box in (box for kind, *box in labelled if kind in ("repair", "unclear")):
+        ground[window_of(tuple(box))][..., REPAIR_WEIGHT] = 0
+    return Sample(view, picture, cv2.merge(planes), ground, boxes, outlines)
 
 
 def _kind_of(points: np.ndarray, pixels: int) -> int | None:
@@ -129,14 +138,44 @@ def _from_mask(photo: Photo, picture: np.ndarray) -> Sample:
                 outlines.append(round_path(box, points[points[:, 1 - kind].argsort()], kind))
     planes = [crack * 255, (known & ~holes) * 255, box_weight, np.where(known, 255, ROAD_UNKNOWN)]
     labels = cv2.merge([plane.astype(np.uint8) for plane in planes])
-    return Sample(photo.view, picture, labels, np.array(boxes, np.float32).reshape(-1, 5), outlines)
+    ground = _asphalt(photo.view, picture)
+    ground[holes, REPAIR_WEIGHT] = 0
+    rows = np.array(boxes, np.float32).reshape(-1, 5)
+    return Sample(photo.view, picture, labels, ground, rows, outlines)
+
+
+def _from_surface_mask(photo: Photo, picture: np.ndarray) -> Sample:
+    """Too coarse to teach cracks, but it shows what paving, studs and drains are not."""
+    mask = cv2.imread(str(photo.mask), cv2.IMREAD_GRAYSCALE)
+    damaged = np.isin(mask, [_RTK[name] for name in ("patch", "pothole", "crack")])
+    doubtful = cv2.dilate(damaged.astype(np.uint8), np.ones((15, 15), np.uint8)) > 0
+    planes = [0 * mask, ~doubtful * 60, ~doubtful * 200, (mask > 0) * 255]
+    labels = cv2.merge([plane.astype(np.uint8) for plane in planes])
+    ground = _asphalt(photo.view, picture)
+    for plane, name in ((PAVING, "paving"), (UNPAVED, "unpaved")):
+        # Markings, puddles and the like belong to the surface that the frame mostly shows.
+        ground[..., plane] = 255 * ((mask == _RTK[name]) | ((mask > 3) & (photo.surface == name)))
+    sample = Sample(photo.view, picture, labels, ground, np.empty((0, 5), np.float32))
+    for kind, name in ((PATCH, "patch"), (POTHOLE, "pothole")):
+        stats = cv2.connectedComponentsWithStats(np.uint8(mask == _RTK[name]))[2][1:]
+        for x, y, width, height, _ in stats if photo.surface == "asphalt" else []:
+            if width >= 20 and height >= 8:
+                sample.add_box(kind, [x - 1, y - 1, x + width + 1, y + height + 1])
+                sample.outlines.append(rounded(sample.boxes[-1, 1:]))
+    return sample
 
 
 def load_sample(photo: Photo, road_masks: Path) -> Sample:
     picture = cv2.imread(str(photo.path))
-    sample = (
-        _from_mask(photo, picture) if photo.mask else from_boxes(photo.view, photo.boxes, picture)
-    )
+    if photo.view == "surfaces":
+        sample = _from_surface_mask(photo, picture)
+    elif photo.mask:
+        sample = _from_mask(photo, picture)
+    else:
+        boxes = with_repairs_told_apart(photo)
+        sample = from_boxes(photo.view, boxes, picture, loose=photo.source == "India")
+    sample.source = photo.source
+    sample.covers = [rounded(np.array(box)) for box in photo.covers if box[3] - box[1] >= 12]
     road_file = road_masks / f"{photo.path.stem}.png"
     if road_file.exists():
         road = cv2.resize(cv2.imread(str(road_file), cv2.IMREAD_GRAYSCALE), picture.shape[1::-1])

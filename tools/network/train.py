@@ -1,4 +1,4 @@
-"""Train the default detector. Run again, it resumes from its checkpoint."""
+"""Train the large or the quick network. Run again, it resumes from its checkpoint."""
 
 import argparse
 import copy
@@ -17,28 +17,43 @@ import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from ...core.learning.images import fingerprint
-from ..datasets import Photo, boxed_photos, masked_photos
+from ..datasets import Photo, boxed_photos, masked_photos, surface_photos
 from .augment import compose
-from .export import export, load_exported
+from .export import export, export_large, load_exported
+from .large_model import LargeNet
 from .loss import Batch, losses, make_batch
 from .model import CrackNet
 from .optimiser import Optimiser
-from .samples import Sample, load_sample
+from .sample import Sample
+from .samples import load_sample
 
-BATCH = 16
+BATCH = {CrackNet: 16, LargeNet: 8}
 SIZES = ((352, 352), (448, 256), (352, 320))
-REPEATS = {"motorbike": 4, "dashcam": 7, "drone": 2, "highway": 3, "closeup": 2}
-CHECKPOINT_STEPS = 250
+#: How often each source's pictures are drawn. The small, varied ones count for more.
+REPEATS = {
+    "motorbike": 5,
+    "Czech": 5,
+    "India": 6,
+    "Japan": 12,
+    "drone": 2,
+    "highway": 4,
+    "closeup": 2,
+    "surfaces": 4,
+}
+CHECKPOINT_STEPS = 100
+CREDIT = "RDD2022, Cracks and Potholes in Road Images, CrackSC, RTK: see the model card"
+_WARM_UP_STEPS = 60
+_PRETRAINED_WARM_UP_STEPS = 200
 
 
 def learning_rate(step: int, steps: int, peak: float) -> float:
     """Warm up, hold, then fall to almost nothing over the last 60% of the steps."""
-    return peak * min((step + 1) / 150, 1, 0.01 + (steps - step) / (0.6 * steps))
+    return peak * min((step + 1) / _WARM_UP_STEPS, 1, 0.01 + (steps - step) / (0.6 * steps))
 
 
-def _batch(pool: list[Sample], step: int) -> Batch:
+def _batch(pool: list[Sample], step: int, count: int) -> Batch:
     rng = np.random.default_rng(step)
-    return make_batch([compose(pool, SIZES[step % len(SIZES)], rng) for _ in range(BATCH)])
+    return make_batch([compose(pool, SIZES[step % len(SIZES)], rng) for _ in range(count)])
 
 
 def resumed(onnx: Path, pool: list[Sample]) -> CrackNet:
@@ -55,12 +70,12 @@ class Trainer:
     """
 
     def __init__(
-        self, model: CrackNet, pool: list[Sample], checkpoint: Path, steps: int, peak_rate: float
+        self, model: Any, pool: list[Sample], checkpoint: Path, steps: int, peak_rate: float
     ) -> None:
         checkpoint.parent.mkdir(parents=True, exist_ok=True)
         self.pool, self.checkpoint, self.steps, self.peak_rate = pool, checkpoint, steps, peak_rate
         self.model = model.to(memory_format=torch.channels_last)
-        decay = get_ema_multi_avg_fn(0.995)
+        decay = get_ema_multi_avg_fn(0.99)
         self.average = AveragedModel(self.model, multi_avg_fn=decay, use_buffers=True)
         self.optimiser = Optimiser(self.model)
         self.stateful: dict[str | int, Any] = {"model": self.model, "average": self.average.module}
@@ -75,9 +90,8 @@ class Trainer:
         self.lock = threading.Lock()
         self.totals: Counter[str] = Counter()
 
-    def run(self) -> CrackNet:
+    def run(self, workers: int = min(4, os.cpu_count() or 1)) -> Any:
         """Returns the running average of the weights, which is steadier than the last ones."""
-        workers = min(4, os.cpu_count() or 1)
         with ThreadPoolExecutor(workers) as threads:
             for running in [threads.submit(self._work) for _ in range(workers)]:
                 running.result()
@@ -88,7 +102,7 @@ class Trainer:
         torch.set_flush_denormal(True)
         replica = copy.deepcopy(self.model)
         while (seed := next(self.seeds)) < self.steps:
-            batch = _batch(self.pool, seed)
+            batch = _batch(self.pool, seed, BATCH[type(self.model)])
             with self.lock:
                 replica.load_state_dict(self.model.state_dict())
             with torch.autocast("cpu", torch.bfloat16, torch.cpu._is_avx512_bf16_supported()):
@@ -106,7 +120,8 @@ class Trainer:
             shared.grad = own.grad
         for shared, own in zip(self.model.buffers(), replica.buffers(), strict=True):
             shared.copy_(own)
-        self.optimiser.step(learning_rate(self.step, self.steps, self.peak_rate))
+        rate = learning_rate(self.step, self.steps, self.peak_rate)
+        self.optimiser.step(rate, min(1, self.step / _PRETRAINED_WARM_UP_STEPS))
         self.step += 1
         if self.step % 2 == 0:
             self.average.update_parameters(self.model)
@@ -125,20 +140,32 @@ def load_samples(photos: list[Photo], work: Path) -> list[Sample]:
         return list(loaders.map(lambda photo: load_sample(photo, work / "road"), photos))
 
 
+def training_photos(data: Path) -> list[Photo]:
+    photos = boxed_photos(data) + masked_photos(data) + surface_photos(data)
+    return [photo for photo in photos if photo.part == "fit"]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    parser.add_argument("work", type=Path, help="folder for the checkpoint and the road masks")
-    parser.add_argument("onnx", type=Path)
-    parser.add_argument("--steps", type=int, default=45_000)
-    parser.add_argument("--start", type=Path, help="a trained network to go on from")
+    parser.add_argument("work", type=Path, help="folder for the checkpoints and derived labels")
+    parser.add_argument("target", type=Path, help=".npz for the large network, .onnx for the quick")
+    parser.add_argument("--steps", type=int, required=True)
+    parser.add_argument("--rate", type=float, default=1.5e-3)
+    parser.add_argument("--workers", type=int, default=min(4, os.cpu_count() or 1))
+    parser.add_argument("--start", type=Path, help="a trained quick network to go on from")
     args = parser.parse_args()
-    photos = [p for p in boxed_photos(args.data) + masked_photos(args.data) if p.part == "fit"]
-    samples = load_samples(photos, args.work)
-    pool = [sample for sample in samples for _ in range(REPEATS[sample.view])]
-    model = resumed(args.start, pool) if args.start else CrackNet()
-    trainer = Trainer(model, pool, args.work / "checkpoint.pt", args.steps, 2e-3)
-    export(trainer.run(), args.onnx, [fingerprint(sample.picture) for sample in samples])
+    samples = load_samples(training_photos(args.data), args.work)
+    pool = [sample for sample in samples for _ in range(REPEATS[sample.source])]
+    fingerprints = [fingerprint(sample.picture) for sample in samples]
+    large = args.target.suffix == ".npz"
+    model = LargeNet() if large else resumed(args.start, pool) if args.start else CrackNet()
+    checkpoint = args.work / f"{args.target.stem}.pt"
+    trained = Trainer(model, pool, checkpoint, args.steps, args.rate).run(args.workers)
+    if large:
+        export_large(trained, args.target, CREDIT, fingerprints)
+    else:
+        export(trained, args.target, fingerprints)
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@ import numpy as np
 
 from .outlines import bounds_within, rounded, warped
 from .painting import is_sound_road, sound_window
-from .samples import ALLIGATOR, BOX_WEIGHT, POTHOLE, REPAIR, ROAD, USUAL_SCALE, Sample
+from .sample import ALLIGATOR, BOX_WEIGHT, PATCH, POTHOLE, ROAD, USUAL_SCALE, Sample
 
 _MARGIN_PX = 9
 
@@ -74,19 +74,27 @@ def add_real_defect(sample: Sample, donors: list[Sample], rng: np.random.Generat
     choices = [(donor, index) for donor in donors for index in donor.movable]
     if not choices:
         return
-    odds = np.array([(1, 1.5, 1.5, 3, 1)[int(d.boxes[index, 0])] for d, index in choices])
+    odds = np.array([(1, 1.5, 1.5, 2.5, 8, 1)[int(d.boxes[index, 0])] for d, index in choices])
     donor, index = choices[rng.choice(len(choices), p=odds / odds.sum())]
     kind = donor.boxes[index, 0]
-    if kind == REPAIR and np.ptp(donor.outlines[index], axis=0).min() > 60:
+    if kind == PATCH and np.ptp(donor.outlines[index], axis=0).min() > 60:
         return
-    far_off = donor.view in ("dashcam", "highway")
+    far_off = donor.view in ("dashcam", "highway", "surfaces")
     # Out of their scene these are a mere blur or pale spot, which sound road has too.
-    if (far_off and kind == ALLIGATOR) or (donor.view == "highway" and kind == POTHOLE):
+    if (far_off and kind in (ALLIGATOR, PATCH)) or (
+        donor.view in ("highway", "surfaces") and kind == POTHOLE
+    ):
         return
     grow = rng.uniform(1, 1.5) if far_off or kind == POTHOLE else 1
     box = _transplant(sample, donor, donor.outlines[index], grow, rng)
     if box is not None:
-        sample.boxes = np.vstack([sample.boxes, [kind, *box]]).astype(np.float32)
+        sample.add_box(kind, box)
+
+
+def add_real_cover(sample: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
+    choices = [(donor, outline) for donor in donors for outline in donor.covers]
+    if choices:
+        _transplant(sample, *choices[rng.integers(len(choices))], rng.uniform(1, 2), rng)
 
 
 def add_sound_patch(sample: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
