@@ -4,13 +4,18 @@ import pickle
 import cv2
 import numpy as np
 import pytest
-from pavetrace.core.detection import hierarchy, lbp, scoring, svm
+from pavetrace.core.detection import hierarchy, lbp, pieces, scoring, svm
+from pavetrace.core.detection.boxes import agreed_boxes
 from pavetrace.core.detection.catalogue import BUNDLED, load_detector
 from pavetrace.core.detection.interface import Region
-from pavetrace.core.detection.model_file import read_model
-from pavetrace.core.detection.network_outputs import decode_boxes, decode_cracks, with_mirrored
+from pavetrace.core.detection.model_file import FORMAT_VERSION, Model, read_model, write_model
+from pavetrace.core.detection.network_outputs import Outputs, decode_cracks
+from pavetrace.core.detection.perceptron import perceive
 from pavetrace.core.errors import InputError
 from pavetrace.core.learning.evaluation import evaluate
+from pavetrace.core.learning.examples import sound_bar
+from pavetrace.core.learning.labels import read_labels
+from pavetrace.core.learning.training import train_hierarchy, train_lbp
 from pavetrace.tools.datasets import boxed_photos
 from pavetrace.tools.simulator.stills import still
 from sklearn.svm import SVC
@@ -22,9 +27,28 @@ def lines(columns=(), rows=()):
     return mask
 
 
+def crooked_line(column, width_px, seed=0):
+    xs = column + np.random.RandomState(seed).normal(0, 2.5, 40)
+    points = np.column_stack([xs, np.linspace(0, 447, 40)]).astype(np.int32)
+    return cv2.polylines(np.zeros((448, 448), np.uint8), [points], False, 1, width_px) > 0
+
+
+def road(seed, width_px=0):
+    """Grain, with a dark line down it if that has a width."""
+    rng = np.random.RandomState(seed)
+    grey = rng.normal(140, 7, (448, 448))
+    if width_px:
+        grey[crooked_line(rng.uniform(80, 370), width_px, seed)] *= 0.5
+    return grey.astype(np.uint8)
+
+
+def found_by(detector, grey):
+    return detector.detect(cv2.cvtColor(grey, cv2.COLOR_GRAY2BGR), detector.threshold).regions
+
+
 def test_any_picture_becomes_a_grey_square():
     assert np.array_equal(
-        lbp.grey_frame(np.full((30, 70, 3), 90, np.uint8)), np.full((512, 512), 90)
+        pieces.grey_frame(np.full((30, 70, 3), 90, np.uint8)), np.full((512, 512), 90)
     )
 
 
@@ -69,10 +93,11 @@ def test_the_threshold_keeps_a_crack_in_shadow_but_not_the_shadow_or_paint():
     grey = still("none", np.random.default_rng(0))
     grey[:, 100:120] = 235
     grey[220:] //= 2
-    assert not hierarchy.crack_mask(grey).any()
-    grey[:, 300:303] //= 2
-    rows, columns = np.nonzero(hierarchy.crack_mask(grey))
-    assert np.ptp(rows) > 245 and abs(np.median(columns) - 172) < 2
+    crack_mask = load_detector(2).crack_mask
+    assert not crack_mask(grey).any()
+    grey[crooked_line(300, 2)] //= 2
+    rows, columns = np.nonzero(crack_mask(grey))
+    assert np.ptp(rows) > 200 and abs(np.median(columns) - 172) < 3
 
 
 @pytest.mark.parametrize(
@@ -109,10 +134,10 @@ def test_a_perceptron_by_hand():
         "b_output": np.array([[0, 2 * np.log(3)]]),
         "b_output_bias": 0,
     }
-    assert hierarchy.perceive(arrays, "b", np.arctanh([0.5])) == pytest.approx([0.25, 0.75])
+    assert perceive(arrays, "b", np.arctanh([0.5])) == pytest.approx([0.25, 0.75])
 
 
-@pytest.mark.parametrize("number", [0, 2])
+@pytest.mark.parametrize("number", [0, 1, 2])
 @pytest.mark.parametrize("kind", ["longitudinal", "transverse", "none"])
 def test_the_bundled_detectors_on_plain_cases(number, kind):
     detector = load_detector(number)
@@ -121,25 +146,114 @@ def test_the_bundled_detectors_on_plain_cases(number, kind):
     assert max(found, key=lambda r: r.confidence).kind == kind if found else kind == "none"
 
 
-@pytest.mark.parametrize(("number", "least"), [(0, 0.8), (1, 0.75), (2, 0.25)])
+@pytest.mark.parametrize(("number", "least"), [(0, 0.8), (1, 0.75), (2, 0.55)])
 def test_the_bundled_detectors_on_real_frames(data, number, least):
     photos = [p.labelled() for p in boxed_photos(data) if (p.view, p.part) == ("motorbike", "val")]
     assert evaluate(photos, load_detector(number), set()).figures()["MEAN_RECALL"] > least
 
 
+@pytest.mark.parametrize("number", [1, 2])
+def test_the_bundled_methods_tell_an_open_crack_from_sealant(number):
+    detector = load_detector(number)
+    assert {r.kind for r in found_by(detector, road(1, width_px=1))} == {"longitudinal"}
+    assert not found_by(detector, road(1, width_px=12))
+
+
+@pytest.mark.parametrize("number", [1, 2])
+@pytest.mark.parametrize(("shape", "level"), [((1, 1), 0), ((40, 900), 255)])
+def test_a_blank_picture_has_no_crack(number, shape, level):
+    assert not found_by(load_detector(number), np.full(shape, level, np.uint8))
+
+
+@pytest.mark.parametrize("train", [train_lbp, train_hierarchy])
+@pytest.mark.parametrize(("crack_px", "sound_px"), [(2, 7), (7, 2)])
+def test_training_learns_from_the_folder_which_lines_are_cracks(
+    tmp_path, train, crack_px, sound_px
+):
+    for kind, width_px in (("longitudinal", crack_px), ("none", sound_px)):
+        (tmp_path / kind).mkdir()
+        for seed in range(12):
+            cv2.imwrite(str(tmp_path / kind / f"{seed}.png"), road(seed, width_px))
+    write_model(train(read_labels(tmp_path), "lines"), tmp_path / "own.npz")
+    detector = load_detector(model=tmp_path / "own.npz")
+    assert {r.kind for r in found_by(detector, road(99, crack_px))} == {"longitudinal"}
+    assert not found_by(detector, road(99, sound_px))
+
+
+@pytest.mark.parametrize("train", [train_lbp, train_hierarchy])
+def test_training_needs_no_sound_images(tmp_path, train):
+    for kind, turn in (("longitudinal", np.asarray), ("transverse", np.transpose)):
+        (tmp_path / kind).mkdir()
+        for seed in range(3):
+            cv2.imwrite(str(tmp_path / kind / f"{seed}.png"), turn(road(seed, 2)))
+    write_model(train(read_labels(tmp_path), "lines"), tmp_path / "own.npz")
+    found = found_by(load_detector(model=tmp_path / "own.npz"), road(9, 2).T.copy())
+    assert max(found, key=lambda r: r.confidence).kind == "transverse"
+
+
+def test_the_bar_lets_a_share_of_sound_images_pass_and_is_never_lowered():
+    assert sound_bar(np.arange(101.0), 0.75) == 75
+    assert sound_bar(-np.arange(1.0, 9), 0.75) == sound_bar(np.array([]), 0.75) == 0
+
+
+def first_format_model(method, path, repair_bias=-3.0):
+    """A small random model, laid out as PaveTrace 0.1 wrote them."""
+    rng, arrays = np.random.RandomState(3), {}
+    if method == "lbp":
+        for name, inputs, bias in (("frame", 2304, [1, 0, repair_bias]), ("window", 40, [2, 1])):
+            arrays[f"{name}_mean"] = np.zeros(inputs)
+            arrays[f"{name}_projection"] = rng.normal(0, 2 / inputs, (inputs, 3))
+            arrays[f"{name}_vectors"] = rng.normal(0, 0.2, (5, 3))
+            arrays[f"{name}_weights"] = -rng.uniform(0.2, 0.6, (5, len(bias))) / (inputs / 40)
+            arrays[f"{name}_bias"] = np.array(bias)
+    else:
+        for group, inputs, outputs in (("a", 7, 3), ("b", 5, 2)):
+            arrays[f"{group}_hidden"] = rng.normal(0, 0.1, (inputs, 4))
+            arrays[f"{group}_hidden_bias"] = np.zeros(4)
+            arrays[f"{group}_output"] = rng.normal(0, 0.5, (4, outputs))
+            arrays[f"{group}_output_bias"] = np.eye(outputs)[0]
+    header = vars(Model(method, ["longitudinal", "transverse"], "", [], {})) | {"format_version": 1}
+    del header["arrays"]
+    np.savez(path, header=np.array(json.dumps(header)), **arrays)
+    return load_detector(model=path)
+
+
+# What PaveTrace 0.1 answered.
+@pytest.mark.parametrize(
+    ("method", "repair_bias", "answers"),
+    [
+        ("lbp", -3, [("longitudinal", 0.9775, (98.0, 14.0, 266.0, 434.0))]),
+        ("lbp", 3, []),
+        ("hierarchy", 0, [("longitudinal", 0.6783, (159.25, 0.0, 206.5, 448.0))]),
+    ],
+)
+def test_a_model_of_the_first_format_gives_the_same_answers(tmp_path, method, repair_bias, answers):
+    detector = first_format_model(method, tmp_path / "old.npz", repair_bias)
+    assert [(r.kind, r.confidence, r.box) for r in found_by(detector, road(4, 3))] == [
+        (kind, pytest.approx(confidence, abs=1e-3), pytest.approx(box, abs=0.1))
+        for kind, confidence, box in answers
+    ]
+
+
+def one_box_look():
+    scores, edges = np.full((1, 4, 4), -9.0), np.log(np.full((4, 4, 4), 1.5))
+    scores[0, 1, 2] = 0
+    return Outputs(("transverse",), scores, edges, road=np.zeros((1, 4, 4)))
+
+
 def test_network_outputs_by_hand():
-    scores, edges = np.full((5, 4, 4), -9.0), np.full((4, 4, 4), np.log(1.5))
-    scores[1, 1, 2] = 0
-    ((kind, score, box),) = decode_boxes(scores, edges, 0.3)
-    assert (kind, score, box.round().tolist()) == ("transverse", 0.5, [24, 8, 56, 40])
+    (found,) = agreed_boxes([(1, one_box_look())], (64, 64), 0.3)
+    assert (found.kind, found.confidence) == ("transverse", 0.5)
+    assert found.box == pytest.approx((24, 8, 56, 40))
     assert decode_cracks(np.arange(4).reshape(4, 1, 1)).tolist() == [[0, 1], [2, 3]]
 
 
-def test_a_mirrored_look_that_agrees_changes_nothing():
-    scores, edges = np.random.default_rng(0).normal(size=(2, 4, 3, 5))
-    left, top, right, bottom = edges[..., ::-1]
-    joined = with_mirrored(scores, edges, scores[..., ::-1], np.stack([right, top, left, bottom]))
-    assert np.stack(joined) == pytest.approx(np.stack([scores, edges]))
+def test_a_mirrored_look_gives_the_mirrored_box():
+    look = one_box_look()
+    look.edges[0] = np.log(2)
+    (found,) = agreed_boxes([(1, look.mirrored())], (64, 64), 0.3)
+    assert found.box == pytest.approx((8, 8, 48, 40))
+    assert found.confidence == 0.5
 
 
 def test_scores_by_hand():
@@ -169,6 +283,8 @@ def test_loading_a_model_never_runs_code(tmp_path):
 
 def test_a_model_records_its_origin_and_a_newer_format_is_refused(tmp_path):
     assert "RDD2022" in read_model(BUNDLED[1]).training_data
-    np.savez(tmp_path / "new.npz", header=np.array(json.dumps({"format_version": 2})))
+    np.savez(
+        tmp_path / "new.npz", header=np.array(json.dumps({"format_version": FORMAT_VERSION + 1}))
+    )
     with pytest.raises(InputError, match="newer PaveTrace"):
         read_model(tmp_path / "new.npz")

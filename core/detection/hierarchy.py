@@ -3,33 +3,32 @@
 import cv2
 import numpy as np
 import pywt
-from scipy.special import softmax
 
+from . import fixed_rules
+from .crack_threshold import crack_odds, is_learnt
 from .interface import Findings, region
 from .model_file import Model
-from .ridges import SIDE_PX, line_strength, to_grey
+from .perceptron import perceive
+from .pieces import find_pieces, grey_frame
+from .ridges import SIDE_PX, to_grey
 from .scoring import NO_CRACK
 
 GROUPS = {"a": ("longitudinal", "transverse", NO_CRACK), "b": ("alligator", "block")}
 LEAST_REGIONS_B = 4
-_FAINT, _CLEAR = 1.8, 4.0
-_SHORTEST_PX = 60
+# Under a half, since the odds fade towards the edge of a cell that has no cracked neighbour.
+_LEAST_ODDS = 0.4
+# Noise is what stays shorter than about four cells once gaps of under a cell are closed.
+_SHORTEST_PX = 30
+_GAP = np.ones((7, 7), np.uint8)
 _SMALLEST_REGION_PX = 20
 _BRIDGE = np.ones((5, 5), np.uint8)
 
 
-def crack_mask(grey: np.ndarray) -> np.ndarray:
-    """Step 1. Faint lines count only where they are long and touch a clear one."""
-    strength = line_strength(grey).max(axis=0)
-    # In units of this picture's own grain, read from the half of it that is surely not crack.
-    low, middle = np.percentile(strength[::3, ::3], [15, 50])
-    strength = (strength - middle) / (middle - low + 1e-3)
-    faint = (strength > _FAINT).astype(np.uint8)
-    count, labels, stats, _ = cv2.connectedComponentsWithStats(faint)
-    keep = np.bincount(labels[strength > _CLEAR], minlength=count) >= 4
-    keep &= stats[:, 2:4].max(axis=1) >= _SHORTEST_PX
-    crest = strength >= 0.5 * cv2.dilate(strength, _BRIDGE)
-    return (keep[labels] & crest).astype(np.uint8)
+def crack_mask(crests: np.ndarray, odds: np.ndarray) -> np.ndarray:
+    """Step 1: the dark lines in cells that pass the learnt threshold, less the short ones."""
+    mask = (crests & (cv2.resize(odds.sum(axis=2), crests.shape) > _LEAST_ODDS)).astype(np.uint8)
+    _, labels, stats, _ = cv2.connectedComponentsWithStats(cv2.dilate(mask, _GAP))
+    return mask & (stats[:, 2:4].max(axis=1) >= _SHORTEST_PX)[labels]
 
 
 def region_count(mask: np.ndarray) -> int:
@@ -67,20 +66,20 @@ def describe(mask: np.ndarray) -> tuple[str, np.ndarray]:
     return "b", np.append(np.log(regions), shared)
 
 
-def perceive(arrays: dict[str, np.ndarray], group: str, features: np.ndarray) -> np.ndarray:
-    """Step 7: the probability of each of the group's classes."""
-    hidden = np.tanh(features @ arrays[f"{group}_hidden"] + arrays[f"{group}_hidden_bias"])
-    return softmax(hidden @ arrays[f"{group}_output"] + arrays[f"{group}_output_bias"], axis=-1)
-
-
 class HierarchyDetector:
     threshold = 0.34
 
     def __init__(self, model: Model) -> None:
         self._arrays = model.arrays
 
+    def crack_mask(self, picture: np.ndarray) -> np.ndarray:
+        if not is_learnt(self._arrays):
+            return fixed_rules.crack_mask(to_grey(picture))
+        pieces, crests = find_pieces(grey_frame(picture))
+        return crack_mask(crests, crack_odds(self._arrays, pieces))
+
     def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
-        mask = crack_mask(to_grey(picture))
+        mask = self.crack_mask(picture)
         group, features = describe(mask)
         odds = perceive(self._arrays, group, features)
         kind, size = GROUPS[group][int(odds.argmax())], picture.shape[1::-1]

@@ -2,28 +2,27 @@
 
 import cv2
 import numpy as np
-from scipy.special import expit
 
+from . import fixed_rules
+from .crack_threshold import crack_odds, is_learnt
 from .interface import Findings, region
 from .model_file import Model
-from .ridges import SIDE_PX, line_strength, to_grey
-from .svm import margins
+from .pieces import CELLS, FRAME_PX, find_pieces, grey_frame
+from .svm import Arrays, margins
 
-FRAME_PX = 512
 WINDOW_PX = 64
 STRIDE_PX = 32
 WINDOWS = FRAME_PX // STRIDE_PX - 1
 # Clockwise from the top left; neighbour k gives bit k.
 _NEIGHBOURS = ((0, 0), (0, 1), (0, 2), (1, 2), (2, 2), (2, 1), (2, 0), (1, 0))
-_CLEARLY_SOUND = -0.5
 _BEST_WINDOWS = 5
-_WINDOW_BAR = 1.1
-# A sealed crack looks much like an open one, so a frame that looks repaired needs stronger signs.
-_REPAIR_BAR, _REPAIR_SLOPE = -0.7, 0.6
-
-
-def grey_frame(picture: np.ndarray) -> np.ndarray:
-    return cv2.resize(to_grey(picture), (FRAME_PX, FRAME_PX), interpolation=cv2.INTER_LINEAR)
+# In windows: the strips that a crack would go on along, and the patch that a mesh would cover.
+_AROUND = ((1, 7), (7, 1), (5, 5))
+# A frame judged cracked gets a box, even where no window alone reaches this margin.
+_LEAST_BEST_MARGIN = 0.5
+# Log odds over the bar that give a confidence of 0.75. A survey asks for more than the threshold,
+# and the bar is already raised, so confidence must rise fast for a plain crack to be kept.
+_FAIRLY_SURE = 0.25
 
 
 def lbp_codes(grey: np.ndarray) -> np.ndarray:
@@ -51,22 +50,26 @@ def frame_features(grey: np.ndarray, blocks: int) -> np.ndarray:
     return np.sqrt(histograms(lbp_codes(grey), blocks))
 
 
-def window_features(grey: np.ndarray) -> np.ndarray:
-    """Per window: the peak and the mass of dark lines in each direction, in it and around it."""
-    strength = line_strength(grey)
-    cell = STRIDE_PX * SIDE_PX // FRAME_PX
-    cells = WINDOWS + 1
+def window_features(odds: np.ndarray) -> np.ndarray:
+    """Per window: the mass of each kind of crack in it, its peak, and the mass around it."""
+    stride, side = (px * CELLS // FRAME_PX for px in (STRIDE_PX, WINDOW_PX))
+    starts = np.s_[: WINDOWS * stride : stride, : WINDOWS * stride : stride]
+    peak = cv2.dilate(odds, np.ones((side, side), np.uint8), anchor=(0, 0))[starts]
+    mass = np.ascontiguousarray(cv2.blur(odds, (side, side), anchor=(0, 0))[starts])
+    around = [cv2.blur(mass, size) for size in _AROUND]
+    features = np.dstack([mass, peak**2, *around]).clip(0)
+    return np.sqrt(features).reshape(WINDOWS**2, -1)
 
-    def pooled(planes: np.ndarray, join: np.ufunc) -> np.ndarray:
-        rows = join.reduce(planes.reshape(-1, cells, cell, SIDE_PX), axis=2)
-        grid = join.reduce(rows.reshape(-1, cells, cells, cell), axis=3)
-        grid = join(grid[:, 1:], grid[:, :-1])
-        return join(grid[:, :, 1:], grid[:, :, :-1]).transpose(1, 2, 0)
 
-    peak = pooled(strength, np.maximum)
-    mass = np.sqrt(pooled(np.maximum(strength - 1.2, 0), np.add)) / 4
-    around = [cv2.blur(np.ascontiguousarray(mass), size) for size in ((1, 7), (7, 1), (5, 5))]
-    return np.dstack([peak, mass, *around]).reshape(WINDOWS**2, -1)
+def best_windows(window_margins: np.ndarray) -> np.ndarray:
+    return np.sort(window_margins, axis=0)[-_BEST_WINDOWS:].mean(axis=0)
+
+
+def signs(arrays: Arrays, evidence: np.ndarray, in_scenery: bool) -> np.ndarray:
+    """Each class's log odds over the bar, from the frame's margins and its best windows'."""
+    # Among scenery a crack is a few faint pixels, and the raised bar would miss most of them.
+    bar = 0 if in_scenery else arrays["decision_bar"]
+    return evidence @ arrays["decision_weights"] + arrays["decision_bias"] - bar
 
 
 def window_boxes() -> np.ndarray:
@@ -83,23 +86,26 @@ class LbpDetector:
         self._blocks = round(np.sqrt(len(model.arrays["frame_mean"]) / 256))
 
     def frame_margins(self, grey: np.ndarray) -> np.ndarray:
-        """One decision value per class, then one for repairs."""
         return margins("frame", self._arrays, frame_features(grey, self._blocks)[None])[0]
 
+    def _weigh(self, grey: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """Each class's confidence, and its margin in each window."""
+        arrays, in_frame = self._arrays, self.frame_margins(grey)
+        if not is_learnt(arrays):
+            in_windows = margins("window", arrays, fixed_rules.window_features(grey))
+            return fixed_rules.lbp_confidences(in_frame, best_windows(in_windows)), in_windows
+        pieces, _ = find_pieces(grey)
+        in_windows = margins("window", arrays, window_features(crack_odds(arrays, pieces)))
+        evidence = np.append(in_frame, best_windows(in_windows))
+        over_bar = signs(arrays, evidence, pieces.in_scenery)
+        lift = np.maximum(_LEAST_BEST_MARGIN - in_windows.max(axis=0), 0)
+        return 0.5 + 0.5 * over_bar / (np.abs(over_bar) + _FAIRLY_SURE), in_windows + lift
+
     def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
-        grey = grey_frame(picture)
-        margin = self.frame_margins(grey)
-        in_frame, repaired = margin[:-1], margin[-1]
-        if in_frame.max() <= _CLEARLY_SOUND:
-            return Findings([])
-        in_windows = margins("window", self._arrays, window_features(grey))
-        best_windows = np.sort(in_windows, axis=0)[-_BEST_WINDOWS:].mean(axis=0)
-        signs = np.where(in_frame > _CLEARLY_SOUND, in_frame + best_windows - _WINDOW_BAR, -np.inf)
-        if repaired > _REPAIR_BAR + _REPAIR_SLOPE * signs.max():
-            return Findings([])
+        confidences, in_windows = self._weigh(grey_frame(picture))
         regions = []
-        for kind, confidence, windows in zip(self._classes, expit(2 * signs), in_windows.T):
-            if confidence >= threshold:
+        for kind, confidence, windows in zip(self._classes, confidences, in_windows.T):
+            if confidence >= threshold and confidence > 0:
                 for box, share in _rectangles(windows.reshape(WINDOWS, WINDOWS)):
                     sureness = threshold + (confidence - threshold) * share
                     regions.append(region(kind, sureness, box * np.tile(picture.shape[1::-1], 2)))
