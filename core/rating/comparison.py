@@ -18,6 +18,9 @@ from ..records import Geometry, Segment
 LEAST_CHANGE = 5.0
 _SAMPLE_M = 10
 _NEAR_M = 12
+# Direction as distance: a crossing road is twice the first away, the opposite lane twice the
+# second.
+_CROSSING_M, _OPPOSITE_M = 10, 3
 _SHORTEST_INTERVAL_DAYS = 30
 
 
@@ -52,8 +55,8 @@ def _samples(segments: Sequence[Segment], plane: LocalPlane) -> tuple[np.ndarray
         for share in (0.3, 0.7)
     )
     angle = np.arctan2(*(after - before).T)
-    # A crossing road is far away in these; the opposite lane only a little farther than our own.
-    turns = [10 * np.cos(2 * angle), 10 * np.sin(2 * angle), 3 * np.cos(angle), 3 * np.sin(angle)]
+    turns = [_CROSSING_M * np.cos(2 * angle), _CROSSING_M * np.sin(2 * angle)]
+    turns += [_OPPOSITE_M * np.cos(angle), _OPPOSITE_M * np.sin(angle)]
     return np.column_stack([(before + after) / 2, *turns]), owner
 
 
@@ -69,7 +72,12 @@ def _counterparts(
 
 def _change(after: Segment, earlier: list[Segment], samples: int) -> Change:
     change = Change(
-        after.line, after.road_id, after.from_m, after.to_m, "unseen", None, after.pci_est
+        line=after.line,
+        road_id=after.road_id,
+        from_m=after.from_m,
+        to_m=after.to_m,
+        change="unseen",
+        pci_after=after.pci_est,
     )
     if 2 * len(earlier) >= samples:
         change.pci_before = round(sum(s.pci_est or 0 for s in earlier) / len(earlier), 1)
@@ -113,6 +121,13 @@ def compare(before: Sequence[Segment], after: Sequence[Segment]) -> list[Change]
         if 2 * found.count(-1) > len(found):
             change = "unseen" if gone.pci_est is None else "unseen_after"
             changes.append(
-                Change(gone.line, gone.road_id, gone.from_m, gone.to_m, change, gone.pci_est)
+                Change(
+                    line=gone.line,
+                    road_id=gone.road_id,
+                    from_m=gone.from_m,
+                    to_m=gone.to_m,
+                    change=change,
+                    pci_before=gone.pci_est,
+                )
             )
     return changes

@@ -11,13 +11,26 @@ from ..language import tr
 from ..times import iso
 from ..tracks.route import Route
 from .motion.road_flow import SeenMotion
-from .motion_match import MotionMatch
+from .motion_match import SAME_PEAK_S, MotionMatch, Peak
 
 _ZONE_STEP_S = 900
 _WIDEST_ZONE_S = 14.5 * 3600
+# Log odds in favour of a start for each of these that it is, from the date in the file.
+_ON_THE_DOT_S, _ON_THE_DOT_ODDS = 3, 4.0
+_DRIFTED_S, _DRIFTED_ODDS = 300, 3.0
+_OFF_A_ZONE_S, _OFF_A_ZONE_ODDS = 60, 2.0
+# A start is clear if its log odds are this high, and this far ahead of any other's.
 _CLEAR_FIT = 8.0
 _CLEAR_LEAD = 4.0
+# Chance peaks grow with the drive, so a score must also reach this much for each observation.
+_LEAST_SCORE_EACH = 0.3
+# A date in the file is wrong if the motion fits better elsewhere by this much for each.
+_CONTRADICTION_EACH = 0.5
 _SHARP_S = 0.6
+#: The least error that the motion can vouch for.
+_FINEST_S = 0.15
+# A date in the file is tried only if the track then covers this share of the video.
+_LEAST_OVERLAP = 0.5
 UNCONFIRMED_ERROR_S = 5.0
 
 
@@ -54,8 +67,12 @@ def _favour(start_s: float, hints_s: list[float]) -> float:
     """How much likelier a start is for lying near a hint, or a time zone away from one."""
     apart = np.abs(np.array(hints_s) - start_s)
     off_zone = np.abs((apart + _ZONE_STEP_S / 2) % _ZONE_STEP_S - _ZONE_STEP_S / 2)
-    zoned = (off_zone < 60) & (apart < _WIDEST_ZONE_S)
-    return 4.0 * (apart < 3).any() + 3.0 * (apart < 300).any() + 2.0 * zoned.any()
+    zoned = (off_zone < _OFF_A_ZONE_S) & (apart < _WIDEST_ZONE_S)
+    return (
+        _ON_THE_DOT_ODDS * (apart < _ON_THE_DOT_S).any()
+        + _DRIFTED_ODDS * (apart < _DRIFTED_S).any()
+        + _OFF_A_ZONE_ODDS * zoned.any()
+    )
 
 
 def _decided(
@@ -65,23 +82,27 @@ def _decided(
     peaks = match.peaks(duration_s)
     if not peaks:
         return None, 0.0
-    ranked = sorted(
-        ((score + _favour(s, hints_s), score, s, e) for s, score, e in peaks), reverse=True
-    )
-    odds, score, start_s, error_s = ranked[0]
-    lead = odds - max((other[0] for other in ranked if abs(other[2] - start_s) > 2.5), default=0)
-    clear = odds >= _CLEAR_FIT and score >= 0.3 * match.evidence and lead >= _CLEAR_LEAD
-    if not clear or error_s > _SHARP_S:
-        return None, max(peak[1] for peak in peaks)
+
+    def odds(peak: Peak) -> float:
+        return peak.score + _favour(peak.start_s, hints_s)
+
+    best = max(peaks, key=odds)
+    rivals = [peak for peak in peaks if abs(peak.start_s - best.start_s) > SAME_PEAK_S]
+    lead = odds(best) - max(map(odds, rivals), default=0)
+    fits = odds(best) >= _CLEAR_FIT and best.score >= _LEAST_SCORE_EACH * match.evidence
+    if not fits or lead < _CLEAR_LEAD or best.error_s > _SHARP_S:
+        return None, max(peak.score for peak in peaks)
     # A camera clock that agrees this closely is likely to be the more exact of the two.
-    start_s = next((hint for hint in hints_s if abs(hint - start_s) < 0.15), start_s)
-    return Clock(start_s, "estimated", max(error_s, 0.15)), score
+    start_s = next((hint for hint in hints_s if abs(hint - best.start_s) < _FINEST_S), best.start_s)
+    return Clock(
+        start_s=start_s, source="estimated", error_s=max(best.error_s, _FINEST_S)
+    ), best.score
 
 
 def _contradicts(match: MotionMatch, best_score: float, hint_s: float) -> bool:
     """Whether the motion fits well somewhere, and much worse at the hint."""
-    shortfall = min(best_score, best_score - match.around(hint_s, 3)[1].max())
-    return bool(shortfall > max(2 * _CLEAR_FIT, 0.5 * match.evidence))
+    shortfall = min(best_score, best_score - match.around(hint_s, _ON_THE_DOT_S)[1].max())
+    return bool(shortfall > max(2 * _CLEAR_FIT, _CONTRADICTION_EACH * match.evidence))
 
 
 def find_clock(
@@ -102,7 +123,7 @@ def find_clock(
                 )
             )
         return clock
-    inside = [hint for hint in hints_s if overlap(route, hint, duration_s) >= 0.5]
+    inside = [hint for hint in hints_s if overlap(route, hint, duration_s) >= _LEAST_OVERLAP]
     for hint_s in inside:
         if not (match and _contradicts(match, best_score, hint_s)):
             return Clock(hint_s, "assumed", UNCONFIRMED_ERROR_S)

@@ -1,5 +1,7 @@
 """Where in the track the motion seen in the video fits."""
 
+from typing import NamedTuple
+
 import numpy as np
 from scipy.ndimage import median_filter, minimum_filter1d
 
@@ -9,11 +11,21 @@ from .motion.road_flow import SeenMotion
 _COARSE_S = 0.5
 _FINE_S = 0.02
 _CANDIDATES = 12
+#: Starts closer together than this are one.
+SAME_PEAK_S = 2.5
+# Start times are scored this many at once, to bound the memory.
+_STARTS_AT_ONCE = 4000
 # Errors of speed and turn last about this long, so closer probes are not fresh evidence.
 _INDEPENDENT_S = 1.5
 _BEST_POSSIBLE = (0.15, 0.01)  # m/s and rad/s
 _SCALE_LIMITS = ((0.25, 4.0), (0.4, 2.5))
 _LEAST_PROBES = 6
+
+
+class Peak(NamedTuple):
+    start_s: float
+    score: float
+    error_s: float
 
 
 class MotionMatch:
@@ -57,23 +69,23 @@ class MotionMatch:
         offsets = np.arange(-reach_s, reach_s + _FINE_S / 2, _FINE_S)
         return start_s + offsets, self.scores(start_s - reach_s, _FINE_S, len(offsets))
 
-    def peaks(self, duration_s: float) -> list[tuple[float, float, float]]:
-        """The best start times, each with its score and its likely error."""
+    def peaks(self, duration_s: float) -> list[Peak]:
+        """The start times that fit best."""
         coarse: list[tuple[float, float]] = []
         for first_s, last_s in self._route.spans_s() if self._series else []:
-            for block_s in np.arange(first_s - duration_s, last_s, 4000 * _COARSE_S):
-                count = min(4000, int((last_s - block_s) / _COARSE_S) + 1)
+            for block_s in np.arange(first_s - duration_s, last_s, _STARTS_AT_ONCE * _COARSE_S):
+                count = min(_STARTS_AT_ONCE, int((last_s - block_s) / _COARSE_S) + 1)
                 scores = self.scores(block_s, _COARSE_S, count)
                 tops = np.flatnonzero(-scores <= minimum_filter1d(-scores, 9))
                 coarse += zip(scores[tops].tolist(), (block_s + tops * _COARSE_S).tolist())
-        peaks: list[tuple[float, float, float]] = []
+        peaks: list[Peak] = []
         for _, start_s in sorted(coarse, reverse=True):
             if len(peaks) == _CANDIDATES:
                 break
-            if all(abs(start_s - other_s) > 2.5 for other_s, _, _ in peaks):
-                times_s, scores = self.around(start_s, 2.5)
+            if all(abs(start_s - other.start_s) > SAME_PEAK_S for other in peaks):
+                times_s, scores = self.around(start_s, SAME_PEAK_S)
                 odds = np.exp(scores - scores.max())
                 middle_s = start_s + float(np.average(times_s - start_s, weights=odds))
                 error_s = float(np.sqrt(np.average((times_s - middle_s) ** 2, weights=odds)))
-                peaks.append((middle_s, float(scores.max()), error_s))
+                peaks.append(Peak(start_s=middle_s, score=float(scores.max()), error_s=error_s))
         return peaks

@@ -93,14 +93,14 @@ def open_clip(path: Path) -> Clip:
             raise not_real_time()
         first_s = float((frame.pts or 0) * stream.time_base)
         return Clip(
-            path,
-            duration_s,
-            rate,
-            (size[turns % 2], size[1 - turns % 2]),
-            turns,
-            first_s,
-            stream.codec_context.color_trc,
-            tags,
+            path=path,
+            duration_s=duration_s,
+            frame_rate=rate,
+            size=(size[turns % 2], size[1 - turns % 2]),
+            quarter_turns=turns,
+            first_frame_s=first_s,
+            transfer=stream.codec_context.color_trc,
+            tags=tags,
         )
 
 

@@ -35,6 +35,16 @@ _USUAL = {
 }
 _LIMITS = {"height_m": (0.3, 5), "pitch_deg": (-25, 80), "fov_deg": (25, 160), "lens": (-4, 4)}
 _WELL_KNOWN = {"height_m": 0.17, "fov_deg": 7}
+_FEWEST_PROBES, _FEWEST_ROAD_POINTS = 4, 60
+# A probe's own unknowns: the log of its speed's error, then its rotation about three axes.
+_SPEED, _PITCH, _ROLL, _TURN = range(4)
+_ROTATION, _OWN_UNKNOWNS = np.s_[_PITCH : _TURN + 1], 4
+# How far each strays even with a perfect GPS: a share of the speed, then radians a second.
+_SPEED_SPREAD, _ROCKING_RAD_S, _TURN_SPREAD_RAD_S = 0.03, 0.05, 0.015
+# What each second of GPS noise (its metres over the speed) adds to the speed's and the turn's.
+_SPEED_PER_NOISE, _TURN_PER_NOISE = 0.5, 0.4
+# The GPS smooths a turn, and so may miss this share of it.
+_TURN_SMOOTHED = 0.1
 
 
 def _lens_doubt(fov_deg: float) -> float:
@@ -61,13 +71,12 @@ class _Bundle:
         speed, turn = route.motion(start_s + np.array([probe.time_s for probe in probes]))
         self.driven_m, self.turned = speed * gaps_s, turn * gaps_s
         view, seen_turns = TopView(camera), turns(camera, probes)
-        self.spreads = np.column_stack(
-            [
-                np.hypot(0.03, 0.5 * route.noise_m / speed),
-                0.05 * gaps_s,
-                0.05 * gaps_s,
-                np.hypot((0.015 + 0.4 * route.noise_m / speed) * gaps_s, 0.1 * seen_turns),
-            ]
+        noise_s = route.noise_m / speed
+        self.spreads = np.empty((len(probes), _OWN_UNKNOWNS))
+        self.spreads[:, _SPEED] = np.hypot(_SPEED_SPREAD, _SPEED_PER_NOISE * noise_s)
+        self.spreads[:, _PITCH] = self.spreads[:, _ROLL] = _ROCKING_RAD_S * gaps_s
+        self.spreads[:, _TURN] = np.hypot(
+            (_TURN_SPREAD_RAD_S + _TURN_PER_NOISE * noise_s) * gaps_s, _TURN_SMOOTHED * seen_turns
         )
         road = [view.road_points(*pair) for pair in zip(probes, seen_turns)]
         other = [p.points[:, p.flow_px > MOVED_PX][:, :_OTHER_POINTS] for p in probes]
@@ -76,9 +85,9 @@ class _Bundle:
         counts = [points.shape[1] for points in road + other]
         self.owner = np.repeat(np.tile(np.arange(len(probes)), 2), counts)
         bend = (camera.lens - usual_lens(camera.fov_deg)) / _lens_doubt(camera.fov_deg)
-        settings = vars(camera) | {"lever_m": 0.5, "lens": bend}
-        own = np.zeros((len(probes), 4))
-        own[:, 3] = (seen_turns - self.turned) / self.spreads[:, 3]
+        settings = vars(camera) | {"lever_m": _USUAL["lever_m"][0], "lens": bend}
+        own = np.zeros((len(probes), _OWN_UNKNOWNS))
+        own[:, _TURN] = (seen_turns - self.turned) / self.spreads[:, _TURN]
         self.start = np.concatenate([[settings[name] for name in free], own.ravel()])
 
     def camera_at(self, unknowns: np.ndarray) -> Camera:
@@ -90,15 +99,17 @@ class _Bundle:
 
     def misses(self, unknowns: np.ndarray) -> np.ndarray:
         camera, count = self.camera_at(unknowns), len(self.free)
-        own = unknowns[count:].reshape(-1, 4) * self.spreads
-        own[:, 1] *= self.camera.focal_px / camera.focal_px  # bounce is seen in pixels
-        own[:, 3] += self.turned
-        slip = own[:, 3] / 2 + unknowns[self.free.index("lever_m")] * own[:, 3] / self.driven_m
+        own = unknowns[count:].reshape(-1, _OWN_UNKNOWNS) * self.spreads
+        own[:, _PITCH] *= self.camera.focal_px / camera.focal_px  # bounce is seen in pixels
+        own[:, _TURN] += self.turned
+        # The camera moves along the chord of the turn, and swings out if it is ahead of the axle.
+        turned, lever_m = own[:, _TURN], unknowns[self.free.index("lever_m")]
+        slip = turned / 2 + lever_m * turned / self.driven_m
         travel = np.column_stack([-np.sin(slip), np.cos(slip), np.zeros_like(slip)])[self.owner]
-        moved = travel * (camera.way * self.driven_m * np.exp(own[:, 0]))[self.owner, None]
+        moved = travel * (camera.way * self.driven_m * np.exp(own[:, _SPEED]))[self.owner, None]
         before, after = camera.rays(self.points)
         after = np.einsum(
-            "nij,nj->ni", Rotation.from_rotvec(own[:, 1:]).as_matrix()[self.owner], after
+            "nij,nj->ni", Rotation.from_rotvec(own[:, _ROTATION]).as_matrix()[self.owner], after
         )
         road, other = np.s_[: self.road_points], np.s_[self.road_points :]
         expected = (
@@ -113,15 +124,15 @@ class _Bundle:
         pixels = np.concatenate([off_road.ravel(), off_line]) * self.scale
         # Cauchy's loss, on the points only: traffic and kerbs must not outweigh the road.
         robust = np.sign(pixels) * np.sqrt(np.log1p((pixels / _NOISE_PX) ** 2))
-        usual = np.array([_USUAL[name] for name in self.free])
-        return np.concatenate(
-            [robust, (unknowns[:count] - usual[:, 0]) / usual[:, 1], unknowns[count:]]
-        )
+        usual, strays = np.array([_USUAL[name] for name in self.free]).T
+        return np.concatenate([robust, (unknowns[:count] - usual) / strays, unknowns[count:]])
 
     def sparsity(self) -> sparse.csr_matrix:
         road, other = self.owner[: self.road_points], self.owner[self.road_points :]
         owners = np.concatenate([np.repeat(road, 2), other])
-        own = sparse.kron(sparse.identity(len(self.turned), format="csr")[owners], np.ones((1, 4)))
+        own = sparse.kron(
+            sparse.identity(len(self.turned), format="csr")[owners], np.ones((1, _OWN_UNKNOWNS))
+        )
         points = sparse.hstack([np.ones((len(owners), len(self.free))), own])
         return sparse.vstack([points, sparse.identity(len(self.start))]).tocsr()
 
@@ -133,9 +144,9 @@ def calibrate(
     probes = _pick(camera, probes, route, start_s)
     free = [name for name in _USUAL if name not in given]
     decided: set[str] = set()
-    for _ in range(2 if len(probes) >= 4 else 0):
+    for _ in range(2 if len(probes) >= _FEWEST_PROBES else 0):
         bundle = _Bundle(camera, free, probes, route, start_s)
-        if bundle.road_points < 60:
+        if bundle.road_points < _FEWEST_ROAD_POINTS:
             break
         low, high = np.full((2, len(bundle.start)), [[-np.inf], [np.inf]])
         low[: len(free)], high[: len(free)] = np.array([_LIMITS.get(n, (-30, 30)) for n in free]).T
