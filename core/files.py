@@ -1,8 +1,14 @@
-"""Writing a file so that it is either whole or not there."""
+"""Writing files whole, and finding them again after their folder has moved."""
+
+from __future__ import annotations
 
 import os
 import uuid
-from pathlib import Path
+from collections.abc import Iterator
+from pathlib import Path, PureWindowsPath
+
+# Results are usually saved beside the footage, or a folder or two below their common one.
+_LEVELS_UP = 2
 
 
 def write_whole(path: Path, data: bytes) -> None:
@@ -12,3 +18,25 @@ def write_whole(path: Path, data: bytes) -> None:
         os.replace(unfinished, path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+def relative_to(path: str | Path, folder: Path) -> str:
+    """With forward slashes, so that it reads the same on every system."""
+    try:
+        return Path(os.path.relpath(path, folder)).as_posix()
+    except ValueError:  # on another Windows drive
+        return str(path)
+
+
+def file_name(path: str | None) -> str:
+    """Of a path that was stored on any system."""
+    return PureWindowsPath(path or "").name
+
+
+def whereabouts(stored: str, folder: Path) -> Iterator[Path]:
+    """Files that may be the one once at `stored`, if it has since moved along with `folder`."""
+    parts = PureWindowsPath(stored).parts
+    homes = [folder, *list(folder.parents)[:_LEVELS_UP]]
+    tails = [parts[first:] for first in range(1, len(parts))] or [parts]
+    places = [folder / stored, *(home.joinpath(*tail) for tail in tails for home in homes)]
+    return (place for place in dict.fromkeys(places) if place.is_file())

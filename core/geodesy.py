@@ -7,6 +7,8 @@ import shapely
 from pyproj import Geod
 
 _WGS84 = Geod(ellps="WGS84")
+#: Of latitude, on a round Earth: within a percent, which is enough for telling what is near.
+METRES_PER_DEGREE = 111_200
 
 
 class LocalPlane:
@@ -35,6 +37,25 @@ class LocalPlane:
 
 def distances_m(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
     return np.asarray(_WGS84.inv(*starts.T.copy(), *ends.T.copy())[2])
+
+
+def east_north_m(starts: np.ndarray, ends: np.ndarray) -> np.ndarray:
+    """The steps between places that are close together, shape (n, 2)."""
+    east_deg = (ends[:, 0] - starts[:, 0] + 180) % 360 - 180
+    narrowing = np.cos(np.radians(starts[:, 1]))
+    return METRES_PER_DEGREE * np.column_stack([east_deg * narrowing, ends[:, 1] - starts[:, 1]])
+
+
+def on_globe_m(lonlat: np.ndarray) -> np.ndarray:
+    """Points in space, shape (n, 3), for finding neighbours with no projection to choose."""
+    lon, lat = np.radians(lonlat.T)
+    directions = [np.cos(lat) * np.cos(lon), np.cos(lat) * np.sin(lon), np.sin(lat)]
+    return np.degrees(METRES_PER_DEGREE) * np.column_stack(directions)
+
+
+def right_of(ahead: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """How far each step (n, 2) goes to the right of its unit direction."""
+    return steps[:, 0] * ahead[:, 1] - steps[:, 1] * ahead[:, 0]
 
 
 def lengths_m(lines: Sequence[shapely.Geometry]) -> list[float]:

@@ -2,17 +2,19 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
 from datetime import date, datetime
 from typing import Any
 
-from .defect_classes import MENDED
+from .defect_classes import MENDED, RATED
 
 #: A Shapely geometry. Not imported, so that QGIS can start without loading Shapely.
 Geometry = Any
 
 SEVERITIES = ("low", "medium", "high")
-STATUSES = ("unreviewed", "confirmed", "rejected")
+STATUSES = ("unreviewed", "confirmed", "rejected", "repaired")
+#: A pass this much older than the latest shows how the road was, not how it is.
+SAME_SURVEY_S = 90 * 86_400
 #: Only asphalt is rated. A surface of None is taken for asphalt; users may name others.
 ASPHALT, PAVING, UNPAVED = "asphalt", "paving", "unpaved"
 LANE_WIDTH_M = 3.5
@@ -61,7 +63,20 @@ class Crack:
     chainage_m: float | None = None
     side: str | None = None
     direction: str | None = None
+    defect_id: str | None = None
+    note: str | None = None
+    clip_id: str | None = None
+    found_class: str | None = None
+    found_severity: str | None = None
+    merged_in: str | None = None
+    width_max_mm: float | None = None
     features: bytes | None = field(default=None, repr=False)
+
+    @property
+    def counted(self) -> int:
+        """What it adds to its segment's `count`."""
+        standing = self.kind in RATED and self.status not in ("rejected", "repaired")
+        return self.count if standing else 0
 
 
 @dataclass
@@ -80,13 +95,16 @@ class Stretch:
     video_end_s: float | None = None
     camera_model: str | None = None
     surface: str | None = None
+    clip_id: str | None = None
+    clip_defects: int | None = None
 
 
 @dataclass
 class Road:
     """A centre line, in one part or several. One that is not `rated` gets no score.
 
-    A `surface`, where given, holds whatever the footage shows.
+    A `surface`, where given, holds whatever the footage shows. `oneway` is the only direction in
+    which it may be driven, forward or backward. A record copies `attributes` to its blocks.
     """
 
     line: Geometry
@@ -94,6 +112,9 @@ class Road:
     width_m: float | None = None
     rated: bool = True
     surface: str | None = None
+    street: str | None = None
+    oneway: str | None = None
+    attributes: dict[str, Any] = field(default_factory=dict)
 
 
 @dataclass
@@ -118,6 +139,7 @@ class Segment:
     n_pothole: int = 0
     n_sealed: int = 0
     n_patch: int = 0
+    n_other: int = 0
     longitudinal_m: float = 0.0
     transverse_m: float = 0.0
     alligator_m2: float = 0.0
@@ -132,6 +154,23 @@ class Segment:
     condition: str = "unsurveyed"
     surveyed: date | None = None
     surface: str | None = None
+    rated_by: str | None = None
+
+
+@dataclass
+class Block(Segment):
+    """A street from junction to junction. `pci_set` is the rating that an engineer gave it."""
+
+    block_id: str = ""
+    street: str | None = None
+    from_street: str | None = None
+    to_street: str | None = None
+    oneway: str | None = None
+    filmed_forward: date | None = None
+    filmed_backward: date | None = None
+    history: str | None = None
+    pci_set: float | None = None
+    note: str | None = None
 
 
 @dataclass
@@ -171,3 +210,23 @@ class Box:
     ymin: float
     xmax: float
     ymax: float
+
+
+@dataclass(frozen=True)
+class Column:
+    """A record's attribute as a layer's field. `type` is the name of its Python type."""
+
+    attribute: str
+    name: str
+    type: str
+
+
+_NOT_FIELDS = ("lon", "lat", "line", "road", "features", "attributes")
+
+
+def columns(record_type: Any) -> list[Column]:
+    return [
+        Column(f.name, "class" if f.name == "kind" else f.name, str(f.type).split(" ")[0])
+        for f in fields(record_type)
+        if f.name not in _NOT_FIELDS
+    ]

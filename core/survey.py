@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from .defects.identity import identify
 from .detection.catalogue import load_for_survey
 from .detection.interface import Detector
 from .language import tr
 from .progress import QUIET, Progress
 from .rating import rate
+from .rating.ratings import with_defect_counts
 from .records import Crack, Road, Segment, Stretch
 from .scanning.scan import Scan
 from .settings import AUTOMATIC, Settings
@@ -45,6 +47,7 @@ def scan_video(
         found = scan.run(snapshots, annotated_video, progress.part(0.1, 1))
     if not any(stretch.valid for stretch in found.coverage):
         progress.warn(tr("No road could be judged. The coverage layer gives the reasons."))
+    identify(found.cracks, found.coverage)
     return found.cracks, found.coverage, setup
 
 
@@ -60,13 +63,17 @@ def survey(
 ) -> Survey:
     """Survey a video. `detector`, if given, is used in place of the one in `settings`."""
     cracks, coverage, setup = scan_video(
-        Path(video),
-        Path(track) if track else None,
-        Path(snapshots),
-        settings,
-        None,
-        progress,
-        detector,
+        video=Path(video),
+        track=Path(track) if track else None,
+        snapshots=Path(snapshots),
+        settings=settings,
+        progress=progress,
+        detector=detector,
     )
     rating = rate(cracks, coverage, roads, segment_length_m, progress.part(1, 1))
-    return Survey(rating.cracks, coverage, rating.segments, setup)
+    return Survey(
+        cracks=rating.cracks,
+        coverage=with_defect_counts(coverage, rating.cracks),
+        segments=rating.segments,
+        setup=setup,
+    )

@@ -5,7 +5,7 @@ from __future__ import annotations
 import csv
 import io
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
 from charset_normalizer import from_bytes
@@ -14,6 +14,7 @@ from .errors import InputError
 from .language import tr
 
 _MOST_TITLE_ROWS = 50
+_MOST_LISTED = 8
 Columns = TypeVar("Columns")
 Rows = Iterator[tuple[int, list[str]]]
 
@@ -54,3 +55,11 @@ def number(text: str, line: int) -> float:
                 text=text[:60],
             )
         ) from error
+
+
+def listed(values: Iterable[str]) -> str:
+    """The first few different ones, for a message."""
+    different = list(dict.fromkeys(values))
+    return ", ".join(value[:40] for value in different[:_MOST_LISTED]) + "…" * (
+        len(different) > _MOST_LISTED
+    )

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import math
 import re
 from collections.abc import Sequence
-from datetime import datetime, timedelta, timezone
+from datetime import date, datetime, timedelta, timezone
 
 from dateutil import parser, tz
 
@@ -26,16 +27,24 @@ def to_seconds(moment: datetime) -> float:
     return (moment.replace(tzinfo=moment.tzinfo or timezone.utc) - EPOCH).total_seconds()
 
 
+def seconds_or_nan(moment: datetime | None) -> float:
+    return to_seconds(moment) if moment else math.nan
+
+
+def date_or_none(seconds: float) -> date | None:
+    return to_datetime(seconds).date() if math.isfinite(seconds) else None
+
+
 def iso(seconds: float) -> str:
     return to_datetime(seconds).isoformat(timespec="milliseconds").replace("+00:00", "Z")
 
 
 def _day_first(texts: Sequence[str]) -> bool:
     dates = [match for text in texts if (match := _NUMERIC_DATE.search(text))]
-    if any(int(date[1]) > 12 or date[2] == "." for date in dates):
+    if any(int(found[1]) > 12 or found[2] == "." for found in dates):
         return True
-    unclear = [date[0] for date in dates if int(date[1]) != int(date[3])]
-    if unclear and all(int(date[3]) <= 12 for date in dates):
+    unclear = [found[0] for found in dates if int(found[1]) != int(found[3])]
+    if unclear and all(int(found[3]) <= 12 for found in dates):
         raise InputError(
             tr(
                 "The date {date} is ambiguous: the day or the month could come first. "

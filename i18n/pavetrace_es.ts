@@ -3,12 +3,24 @@
   <context>
     <name>PaveTrace</name>
     <message>
+      <source>"{text}" is not a clear date. Write it like 2026-03-04.</source>
+      <translation>"{text}" no es una fecha clara. Escríbala como 2026-03-04.</translation>
+    </message>
+    <message>
       <source>"{text}" is not a full date and time that PaveTrace can read. Write it like 2026-03-04T15:06:07Z or 2026-03-04 16:06:07+01:00.</source>
       <translation>"{text}" no es una fecha y hora completa que PaveTrace pueda leer. Escríbala como 2026-03-04T15:06:07Z o 2026-03-04 16:06:07+01:00.</translation>
     </message>
     <message>
+      <source>"{value}" was left out. Use one of: {choices}.</source>
+      <translation>Se ha omitido "{value}". Use uno de estos valores: {choices}.</translation>
+    </message>
+    <message>
       <source>A CSV file or a spreadsheet. The first row that suits a segment is used.</source>
       <translation>Un archivo CSV o una hoja de cálculo. Se usa la primera fila que encaje con el tramo.</translation>
+    </message>
+    <message>
+      <source>A CSV file, a spreadsheet or a layer.</source>
+      <translation>Un archivo CSV, una hoja de cálculo o una capa.</translation>
     </message>
     <message>
       <source>A JPEG per defect. If not chosen, it goes beside a saved cracks layer.</source>
@@ -27,12 +39,32 @@
       <translation>Una capa tiene más de {limit:,} objetos. Seleccione menos.</translation>
     </message>
     <message>
+      <source>A new GeoPackage, in a folder that you back up.</source>
+      <translation>Un GeoPackage nuevo, en una carpeta con copia de seguridad.</translation>
+    </message>
+    <message>
       <source>A new or empty folder.</source>
       <translation>Una carpeta nueva o vacía.</translation>
     </message>
     <message>
       <source>A point with a time for each fix.</source>
       <translation>Un punto con su hora por cada posición.</translation>
+    </message>
+    <message>
+      <source>A rating needs a block of this record, and a PCI from 0 to 100.</source>
+      <translation>Una calificación necesita una cuadra de este registro y un PCI de 0 a 100.</translation>
+    </message>
+    <message>
+      <source>A record is a GeoPackage. Give it a name that ends in .gpkg.</source>
+      <translation>Un registro es un GeoPackage. Dele un nombre que termine en .gpkg.</translation>
+    </message>
+    <message>
+      <source>A record is kept for years. Choose a file for it, not a temporary one.</source>
+      <translation>Un registro se conserva durante años. Elija un archivo que no sea temporal.</translation>
+    </message>
+    <message>
+      <source>A record's blocks, or the segments of a survey or a rating.</source>
+      <translation>Las cuadras de un registro, o los tramos de una inspección o de una calificación.</translation>
     </message>
     <message>
       <source>A reviewed cracks layer, whose videos are still in place.</source>
@@ -55,8 +87,20 @@
       <translation>Añadir un defecto</translation>
     </message>
     <message>
+      <source>Add drives</source>
+      <translation>Añadir recorridos</translation>
+    </message>
+    <message>
       <source>Added to the video start, or to the video's own date if that is blank.</source>
       <translation>Se suma al inicio del vídeo o, si este está en blanco, a la fecha del propio vídeo.</translation>
+    </message>
+    <message>
+      <source>Adds a table of PCI ratings, such as a consultant's, to the history of a record's blocks. A block shows whichever rating is the latest.</source>
+      <translation>Añade una tabla de valores de PCI, como la de una consultora, al historial de las cuadras de un registro. Cada cuadra muestra su calificación más reciente.</translation>
+    </message>
+    <message>
+      <source>Adds the cracks and coverage layers of earlier surveys to a record, with their reviews and photographs. It needs no video, and does not change the layers.</source>
+      <translation>Añade a un registro las capas de grietas y de cobertura de inspecciones anteriores, con sus revisiones y fotografías. No necesita los vídeos ni modifica las capas.</translation>
     </message>
     <message>
       <source>All files</source>
@@ -87,6 +131,14 @@
       <translation>Vídeo anotado</translation>
     </message>
     <message>
+      <source>Area (m²)</source>
+      <translation>Área (m²)</translation>
+    </message>
+    <message>
+      <source>Area seen (m²)</source>
+      <translation>Área vista (m²)</translation>
+    </message>
+    <message>
       <source>Asphalt</source>
       <translation>Asfalto</translation>
     </message>
@@ -95,8 +147,28 @@
       <translation>Mejor</translation>
     </message>
     <message>
+      <source>Bleeding</source>
+      <translation>Exudación</translation>
+    </message>
+    <message>
       <source>Block cracking</source>
       <translation>Agrietamiento en bloque</translation>
+    </message>
+    <message>
+      <source>Block id</source>
+      <translation>Id de la cuadra</translation>
+    </message>
+    <message>
+      <source>Blocks</source>
+      <translation>Cuadras</translation>
+    </message>
+    <message>
+      <source>Blocks follow the roads, so adding or deleting one is undone. Replace the roads instead.</source>
+      <translation>Las cuadras siguen a las vías, así que añadir o borrar una se deshace. Sustituya las vías.</translation>
+    </message>
+    <message>
+      <source>Blocks rated</source>
+      <translation>Cuadras calificadas</translation>
     </message>
     <message>
       <source>Blurred</source>
@@ -113,6 +185,10 @@
     <message>
       <source>Boxes</source>
       <translation>Recuadros</translation>
+    </message>
+    <message>
+      <source>Bring survey layers into a record</source>
+      <translation>Incorporar capas de inspección a un registro</translation>
     </message>
     <message>
       <source>Budget</source>
@@ -147,6 +223,10 @@
       <translation>Inclinación de la cámara: {value:.1f} grados hacia abajo</translation>
     </message>
     <message>
+      <source>Camera settings</source>
+      <translation>Ajustes de la cámara</translation>
+    </message>
+    <message>
       <source>Cancelled. Earlier results are untouched.</source>
       <translation>Cancelado. Los resultados anteriores siguen intactos.</translation>
     </message>
@@ -157,6 +237,10 @@
     <message>
       <source>Centre lines in any CRS. Without them, segments follow the drive.</source>
       <translation>Ejes de las vías en cualquier SRC. Sin ellos, los tramos siguen el recorrido.</translation>
+    </message>
+    <message>
+      <source>Chainage (m)</source>
+      <translation>Progresiva (m)</translation>
     </message>
     <message>
       <source>Change</source>
@@ -171,12 +255,16 @@
       <translation>Elija la clase y arrastre un recuadro alrededor del defecto.</translation>
     </message>
     <message>
-      <source>Choose the coverage layer of this video's survey.</source>
-      <translation>Elija la capa de cobertura de la inspección de este vídeo.</translation>
+      <source>Click a road of a record first.</source>
+      <translation>Haga clic primero en una vía de un registro.</translation>
     </message>
     <message>
       <source>Click a road to see it</source>
       <translation>Pulsar en una vía para verla</translation>
+    </message>
+    <message>
+      <source>Clip id</source>
+      <translation>Id del vídeo</translation>
     </message>
     <message>
       <source>Clips kept from an earlier run</source>
@@ -191,12 +279,20 @@
       <translation>Clips fallidos</translation>
     </message>
     <message>
+      <source>Clock</source>
+      <translation>Reloj</translation>
+    </message>
+    <message>
       <source>Compare two surveys</source>
       <translation>Comparar dos inspecciones</translation>
     </message>
     <message>
       <source>Condition</source>
       <translation>Estado</translation>
+    </message>
+    <message>
+      <source>Confidence</source>
+      <translation>Confianza</translation>
     </message>
     <message>
       <source>Confirm</source>
@@ -235,6 +331,14 @@
       <translation>Cobertura y método</translation>
     </message>
     <message>
+      <source>Crack width (mm)</source>
+      <translation>Ancho de la grieta (mm)</translation>
+    </message>
+    <message>
+      <source>Crack width at most (mm)</source>
+      <translation>Ancho máximo de la grieta (mm)</translation>
+    </message>
+    <message>
       <source>Cracked %</source>
       <translation>% agrietado</translation>
     </message>
@@ -255,8 +359,20 @@
       <translation>Planificador de Dask</translation>
     </message>
     <message>
+      <source>Date</source>
+      <translation>Fecha</translation>
+    </message>
+    <message>
+      <source>Date of the ratings</source>
+      <translation>Fecha de las calificaciones</translation>
+    </message>
+    <message>
       <source>Defect</source>
       <translation>Defecto</translation>
+    </message>
+    <message>
+      <source>Defect id</source>
+      <translation>Id del defecto</translation>
     </message>
     <message>
       <source>Defects</source>
@@ -265,6 +381,10 @@
     <message>
       <source>Defects were found automatically in video filmed from a car. Some are missed and some are false. An engineer has confirmed {confirmed} and rejected {rejected} of {total}.</source>
       <translation>Los defectos se detectaron automáticamente en vídeo grabado desde un coche. Algunos se omiten y otros son falsos. Un técnico ha confirmado {confirmed} y rechazado {rejected} de {total}.</translation>
+    </message>
+    <message>
+      <source>Depression</source>
+      <translation>Hundimiento</translation>
     </message>
     <message>
       <source>Detect cracks in images</source>
@@ -283,6 +403,10 @@
       <translation>Detectores</translation>
     </message>
     <message>
+      <source>Direction</source>
+      <translation>Sentido</translation>
+    </message>
+    <message>
       <source>Download and install them</source>
       <translation>Descargarlas e instalarlas</translation>
     </message>
@@ -299,12 +423,24 @@
       <translation>Recorrido</translation>
     </message>
     <message>
+      <source>Drives</source>
+      <translation>Recorridos</translation>
+    </message>
+    <message>
       <source>Earlier segments</source>
       <translation>Tramos anteriores</translation>
     </message>
     <message>
+      <source>Edge cracking</source>
+      <translation>Grieta de borde</translation>
+    </message>
+    <message>
       <source>Edit it in a spreadsheet, then give it to Plan maintenance.</source>
       <translation>Edítela en una hoja de cálculo y úsela en Planificar la conservación.</translation>
+    </message>
+    <message>
+      <source>End time</source>
+      <translation>Hora final</translation>
     </message>
     <message>
       <source>Evaluate a detector</source>
@@ -327,12 +463,28 @@
       <translation>Regular</translation>
     </message>
     <message>
+      <source>Feet</source>
+      <translation>Pies</translation>
+    </message>
+    <message>
       <source>Field of view: {value:.0f} degrees</source>
       <translation>Campo de visión: {value:.0f} grados</translation>
     </message>
     <message>
       <source>Field that marks roads to leave unrated</source>
       <translation>Campo que marca las vías que no se califican</translation>
+    </message>
+    <message>
+      <source>File names or clip ids from the drives layer, with semicolons between them.</source>
+      <translation>Nombres de archivo o id de vídeo de la capa de recorridos, separados por punto y coma.</translation>
+    </message>
+    <message>
+      <source>Filmed backward</source>
+      <translation>Filmada en sentido inverso</translation>
+    </message>
+    <message>
+      <source>Filmed forward</source>
+      <translation>Filmada en sentido directo</translation>
     </message>
     <message>
       <source>Finds cracks and potholes in a drive's video, places them on the map with its GPS track, and rates the road. The camera's clock and mounting are worked out from the footage unless you set them under Advanced. Save the cracks to a file if you mean to review them.</source>
@@ -363,6 +515,10 @@
       <translation>También se busca en sus subcarpetas.</translation>
     </message>
     <message>
+      <source>For a newer model or corrected options. Your decisions are kept.</source>
+      <translation>Para un modelo más nuevo u opciones corregidas. Sus decisiones se conservan.</translation>
+    </message>
+    <message>
       <source>For the photographs.</source>
       <translation>Para las fotografías.</translation>
     </message>
@@ -375,8 +531,20 @@
       <translation>Para el programa de obras.</translation>
     </message>
     <message>
+      <source>For widths that name none. Leave blank to have it worked out.</source>
+      <translation>Para los anchos que no indican ninguna. Déjelo en blanco para que se deduzca.</translation>
+    </message>
+    <message>
       <source>Forward</source>
       <translation>Hacia delante</translation>
+    </message>
+    <message>
+      <source>Found as</source>
+      <translation>Detectado como</translation>
+    </message>
+    <message>
+      <source>Frames</source>
+      <translation>Fotogramas</translation>
     </message>
     <message>
       <source>Frames are far apart on the road. Film at 30 frames a second, or drive slower.</source>
@@ -385,6 +553,22 @@
     <message>
       <source>From (m)</source>
       <translation>Desde (m)</translation>
+    </message>
+    <message>
+      <source>From 0 to 100. Rows without one are skipped.</source>
+      <translation>De 0 a 100. Las filas sin valor se omiten.</translation>
+    </message>
+    <message>
+      <source>From street</source>
+      <translation>Desde la calle</translation>
+    </message>
+    <message>
+      <source>From the footage</source>
+      <translation>Según el vídeo</translation>
+    </message>
+    <message>
+      <source>From the roads, the observations and the decisions. No video is needed.</source>
+      <translation>A partir de las vías, las observaciones y las decisiones. No hace falta ningún vídeo.</translation>
     </message>
     <message>
       <source>Funded</source>
@@ -439,8 +623,16 @@
       <translation>Alta</translation>
     </message>
     <message>
+      <source>History</source>
+      <translation>Historial</translation>
+    </message>
+    <message>
       <source>Horizontal field of view (degrees)</source>
       <translation>Campo de visión horizontal (grados)</translation>
+    </message>
+    <message>
+      <source>Id field</source>
+      <translation>Campo de id</translation>
     </message>
     <message>
       <source>Images with at most one class. Rows are labels; columns are the most confident box.</source>
@@ -455,6 +647,10 @@
       <translation>Importar una traza GPS</translation>
     </message>
     <message>
+      <source>Import ratings</source>
+      <translation>Importar calificaciones</translation>
+    </message>
+    <message>
       <source>In the currency of the price table.</source>
       <translation>En la moneda de la tabla de precios.</translation>
     </message>
@@ -465,6 +661,14 @@
     <message>
       <source>Is each class present in the image?</source>
       <translation>¿Aparece cada clase en la imagen?</translation>
+    </message>
+    <message>
+      <source>It holds the record's block_id, or a road_id or street name for all the blocks of that road.</source>
+      <translation>Contiene el block_id del registro, o un road_id o nombre de calle para todas las cuadras de esa vía.</translation>
+    </message>
+    <message>
+      <source>It is created if it is not there.</source>
+      <translation>Se crea si no existe.</translation>
     </message>
     <message>
       <source>Join the recording's other chapters</source>
@@ -491,6 +695,10 @@
       <translation>Se ignoran las etiquetas de clases desconocidas: {names}</translation>
     </message>
     <message>
+      <source>Last filmed</source>
+      <translation>Última filmación</translation>
+    </message>
+    <message>
       <source>Later segments</source>
       <translation>Tramos posteriores</translation>
     </message>
@@ -501,6 +709,10 @@
     <message>
       <source>Leave blank to have it estimated.</source>
       <translation>Déjelo en blanco para que se estime.</translation>
+    </message>
+    <message>
+      <source>Length (m)</source>
+      <translation>Longitud (m)</translation>
     </message>
     <message>
       <source>Libraries installed</source>
@@ -519,8 +731,12 @@
       <translation>Línea {line}: "{text}" no es un número. Escríbalo como 12.5.</translation>
     </message>
     <message>
-      <source>Load the survey's cracks, coverage and road condition layers first.</source>
-      <translation>Cargue antes las capas de grietas, cobertura y estado del firme de la inspección.</translation>
+      <source>Line {line}: {text} is not a PCI from 0 to 100. Check the PCI field.</source>
+      <translation>Línea {line}: {text} no es un PCI de 0 a 100. Compruebe el campo de PCI.</translation>
+    </message>
+    <message>
+      <source>Load this survey's own coverage and road condition layers, once each, or bring it into a record.</source>
+      <translation>Cargue una sola vez las capas de cobertura y de estado del firme de esta misma inspección, o incorpórela a un registro.</translation>
     </message>
     <message>
       <source>Loads every timed position in a track file or a GoPro video as a point, exactly as logged. Times with no zone are taken as UTC.</source>
@@ -529,6 +745,10 @@
     <message>
       <source>Longitudinal crack</source>
       <translation>Grieta longitudinal</translation>
+    </message>
+    <message>
+      <source>Look after the record</source>
+      <translation>Mantener el registro</translation>
     </message>
     <message>
       <source>Low</source>
@@ -563,8 +783,16 @@
       <translation>Cuadrícula métrica</translation>
     </message>
     <message>
+      <source>Metres</source>
+      <translation>Metros</translation>
+    </message>
+    <message>
       <source>Missing: {names}. To download them, run this again and confirm (CONFIRM=true).</source>
       <translation>Faltan: {names}. Para descargarlas, vuelva a ejecutar esto y confirme (CONFIRM=true).</translation>
+    </message>
+    <message>
+      <source>Model</source>
+      <translation>Modelo</translation>
     </message>
     <message>
       <source>Model file</source>
@@ -579,8 +807,16 @@
       <translation>Multiplica el beneficio de cada tramo. Un valor vacío cuenta como la mediana.</translation>
     </message>
     <message>
+      <source>Name</source>
+      <translation>Nombre</translation>
+    </message>
+    <message>
       <source>Names each road in the results.</source>
       <translation>Da nombre a cada vía en los resultados.</translation>
+    </message>
+    <message>
+      <source>Names the blocks and their cross streets, if the field above is an id.</source>
+      <translation>Da nombre a las cuadras y a sus calles transversales, si el campo anterior es un id.</translation>
     </message>
     <message>
       <source>Needed, not funded</source>
@@ -589,6 +825,10 @@
     <message>
       <source>Neural network (most accurate)</source>
       <translation>Red neuronal (la más precisa)</translation>
+    </message>
+    <message>
+      <source>New record</source>
+      <translation>Nuevo registro</translation>
     </message>
     <message>
       <source>No Dask scheduler answers at {address}. Check that it is running.</source>
@@ -607,8 +847,8 @@
       <translation>Sin grieta</translation>
     </message>
     <message>
-      <source>No crack to show. Run a survey, or load its cracks layer.</source>
-      <translation>No hay grietas que mostrar. Haga una inspección o cargue su capa de grietas.</translation>
+      <source>No crack to show. Open a record, and add drives to it.</source>
+      <translation>No hay grietas que mostrar. Abra un registro y añádale recorridos.</translation>
     </message>
     <message>
       <source>No frame of {name} could be read while the track has a position. Check that both files are whole and from the same drive.</source>
@@ -621,6 +861,14 @@
     <message>
       <source>No photograph</source>
       <translation>Sin fotografía</translation>
+    </message>
+    <message>
+      <source>No rated row's id ({theirs}) is a block_id or road_id of the record ({ours}). Check the id field.</source>
+      <translation>El id de ninguna fila calificada ({theirs}) es un block_id o road_id del registro ({ours}). Compruebe el campo de id.</translation>
+    </message>
+    <message>
+      <source>No rating is above 10, so they are not PCIs from 0 to 100. Check the PCI field.</source>
+      <translation>Ninguna calificación supera 10, así que no son PCI de 0 a 100. Compruebe el campo de PCI.</translation>
     </message>
     <message>
       <source>No reviewed crack has a readable video. Confirm or reject some first.</source>
@@ -647,8 +895,16 @@
       <translation>Sin obra</translation>
     </message>
     <message>
+      <source>None of the cracks is from the drives in {layer}. Give that survey's cracks layer too, even if it is empty.</source>
+      <translation>Ninguna de las grietas es de los recorridos de {layer}. Indique también la capa de grietas de esa inspección, aunque esté vacía.</translation>
+    </message>
+    <message>
       <source>None of the images could be read. Check that they were copied whole.</source>
       <translation>No se pudo leer ninguna imagen. Compruebe que se copiaron completas.</translation>
+    </message>
+    <message>
+      <source>None of the values of {field} is known as asphalt: {values}. List those that are in ASPHALT_VALUES.</source>
+      <translation>Ningún valor de {field} se reconoce como asfalto: {values}. Indique los que lo son en ASPHALT_VALUES.</translation>
     </message>
     <message>
       <source>North is up</source>
@@ -691,6 +947,10 @@
       <translation>No se usa como traza: {reason}</translation>
     </message>
     <message>
+      <source>Note</source>
+      <translation>Nota</translation>
+    </message>
+    <message>
       <source>Off gives LBP one histogram of the whole image, which is less accurate.</source>
       <translation>Si se desactiva, LBP usa un solo histograma de toda la imagen, que es menos preciso.</translation>
     </message>
@@ -719,12 +979,48 @@
       <translation>Un único inicio de vídeo no puede servir para varias grabaciones. Déjelo en blanco.</translation>
     </message>
     <message>
+      <source>One way</source>
+      <translation>Sentido único</translation>
+    </message>
+    <message>
+      <source>One-way field</source>
+      <translation>Campo de sentido único</translation>
+    </message>
+    <message>
+      <source>Only asphalt is rated. Where it is empty, the footage decides.</source>
+      <translation>Solo se califica el asfalto. Donde esté vacío, decide el vídeo.</translation>
+    </message>
+    <message>
       <source>Only {width:.1f} m of the lane is in view. Use a wider lens, or mount the camera higher.</source>
       <translation>Solo se ven {width:.1f} m del carril. Use un objetivo más angular o monte la cámara más alta.</translation>
     </message>
     <message>
+      <source>Open a record</source>
+      <translation>Abrir un registro</translation>
+    </message>
+    <message>
+      <source>Open a record first.</source>
+      <translation>Abra primero un registro.</translation>
+    </message>
+    <message>
       <source>Order</source>
       <translation>Orden</translation>
+    </message>
+    <message>
+      <source>PCI at best</source>
+      <translation>PCI en el mejor caso</translation>
+    </message>
+    <message>
+      <source>PCI at worst</source>
+      <translation>PCI en el peor caso</translation>
+    </message>
+    <message>
+      <source>PCI field</source>
+      <translation>Campo de PCI</translation>
+    </message>
+    <message>
+      <source>PCI set by the engineer</source>
+      <translation>PCI fijado por el técnico</translation>
     </message>
     <message>
       <source>PCI {pci:.0f} calls for {treatment}, adding {years:g} years.</source>
@@ -737,6 +1033,10 @@
     <message>
       <source>Page</source>
       <translation>Página</translation>
+    </message>
+    <message>
+      <source>Passes</source>
+      <translation>Pasadas</translation>
     </message>
     <message>
       <source>Patch</source>
@@ -763,6 +1063,10 @@
       <translation>Porcentaje</translation>
     </message>
     <message>
+      <source>Photograph</source>
+      <translation>Fotografía</translation>
+    </message>
+    <message>
       <source>Plain arrays; opening one runs no code.</source>
       <translation>Solo contiene matrices; abrirlo no ejecuta código.</translation>
     </message>
@@ -773,6 +1077,10 @@
     <message>
       <source>Poor</source>
       <translation>Malo</translation>
+    </message>
+    <message>
+      <source>Position error (m)</source>
+      <translation>Error de posición (m)</translation>
     </message>
     <message>
       <source>Pothole</source>
@@ -811,8 +1119,20 @@
       <translation>Calificar vías</translation>
     </message>
     <message>
-      <source>Rates roads from the cracks and coverage of one or many drives, without the video. Rejected cracks are left out, and a crack seen on several passes counts once. The PCI is an estimate from cracks and potholes alone, for asphalt.</source>
-      <translation>Califica las vías a partir de las grietas y la cobertura de uno o varios recorridos, sin el vídeo. Se omiten las grietas rechazadas, y una grieta vista en varias pasadas cuenta una vez. El PCI es una estimación basada solo en grietas y baches, para firmes asfálticos.</translation>
+      <source>Rate the block</source>
+      <translation>Calificar la cuadra</translation>
+    </message>
+    <message>
+      <source>Rated by</source>
+      <translation>Calificado por</translation>
+    </message>
+    <message>
+      <source>Rates roads from the cracks and coverage of one or many drives, without the video. Rejected cracks are left out, and a crack seen on several passes counts once. The PCI is an estimate from cracks, potholes and patches, for asphalt.</source>
+      <translation>Califica las vías a partir de las grietas y la cobertura de uno o varios recorridos, sin el vídeo. Las grietas rechazadas se omiten, y una grieta vista en varias pasadas cuenta una vez. El PCI es una estimación basada en grietas, baches y parches, para asfalto.</translation>
+    </message>
+    <message>
+      <source>Ravelling</source>
+      <translation>Pérdida de áridos</translation>
     </message>
     <message>
       <source>Rear</source>
@@ -827,6 +1147,14 @@
       <translation>Sensibilidad</translation>
     </message>
     <message>
+      <source>Record</source>
+      <translation>Registro</translation>
+    </message>
+    <message>
+      <source>Recorded by an engineer</source>
+      <translation>Anotado por un técnico</translation>
+    </message>
+    <message>
       <source>Region/wavelet hierarchy</source>
       <translation>Jerarquía de regiones y ondículas</translation>
     </message>
@@ -839,12 +1167,20 @@
       <translation>Rechazada</translation>
     </message>
     <message>
-      <source>Rejected or not counted</source>
-      <translation>Rechazada o no contada</translation>
+      <source>Rejected, repaired or not counted</source>
+      <translation>Rechazado, reparado o no contado</translation>
+    </message>
+    <message>
+      <source>Remove drives</source>
+      <translation>Quitar recorridos</translation>
     </message>
     <message>
       <source>Repair</source>
       <translation>Reparación</translation>
+    </message>
+    <message>
+      <source>Repaired</source>
+      <translation>Reparado</translation>
     </message>
     <message>
       <source>Report</source>
@@ -875,8 +1211,8 @@
       <translation>Vía calificada: {length:.2f} km</translation>
     </message>
     <message>
-      <source>Road width field (m)</source>
-      <translation>Campo con la anchura de la vía (m)</translation>
+      <source>Road width field</source>
+      <translation>Campo de ancho de la vía</translation>
     </message>
     <message>
       <source>Roads</source>
@@ -887,8 +1223,16 @@
       <translation>Las vías se cortan a esta longitud.</translation>
     </message>
     <message>
+      <source>Roads that are drawn over others are rated once, and the copies left out: {names}</source>
+      <translation>Las vías dibujadas sobre otras se califican una vez, y se omiten las copias: {names}</translation>
+    </message>
+    <message>
       <source>Runs a detector on a folder of still images and lists the boxes that it finds, in pixels. It needs no GPS and no camera settings.</source>
       <translation>Aplica un detector a una carpeta de imágenes y enumera los recuadros que encuentra, en píxeles. No necesita GPS ni ajustes de cámara.</translation>
+    </message>
+    <message>
+      <source>Rutting</source>
+      <translation>Roderas</translation>
     </message>
     <message>
       <source>Save edits</source>
@@ -923,6 +1267,10 @@
       <translation>Longitud del tramo (m)</translation>
     </message>
     <message>
+      <source>Segments</source>
+      <translation>Tramos</translation>
+    </message>
+    <message>
       <source>Segments with counts, PCI and condition.</source>
       <translation>Tramos con recuentos, PCI y estado.</translation>
     </message>
@@ -931,8 +1279,16 @@
       <translation>Comprobación del montaje: {name}</translation>
     </message>
     <message>
+      <source>Severity</source>
+      <translation>Severidad</translation>
+    </message>
+    <message>
       <source>Severity unknown</source>
       <translation>Severidad desconocida</translation>
+    </message>
+    <message>
+      <source>Share seen</source>
+      <translation>Fracción vista</translation>
     </message>
     <message>
       <source>Shows which segments got worse, got better or stayed within 5 PCI points, with the rate per year, and marks road that either survey did not see.</source>
@@ -941,6 +1297,10 @@
     <message>
       <source>Shows, before a long survey, how the clock and the camera would be set: frames with a metre grid, the video's speed over the GPS speed, the filmed part of the track, and advice on the mounting.</source>
       <translation>Muestra, antes de una inspección larga, cómo quedarían el reloj y la cámara: fotogramas con una cuadrícula métrica, la velocidad del vídeo sobre la del GPS, la parte grabada de la traza y consejos de montaje.</translation>
+    </message>
+    <message>
+      <source>Side</source>
+      <translation>Lado</translation>
     </message>
     <message>
       <source>Snapshots folder</source>
@@ -959,6 +1319,42 @@
       <translation>Hoja de cálculo</translation>
     </message>
     <message>
+      <source>Starts the one file that keeps a town's roads, drives, decisions and ratings, year after year. The roads are cut into blocks, and listed as still to drive.</source>
+      <translation>Crea el único archivo que guarda, año tras año, las vías, los recorridos, las decisiones y las calificaciones de un municipio. Las vías se dividen en cuadras y se listan como pendientes de recorrer.</translation>
+    </message>
+    <message>
+      <source>Status</source>
+      <translation>Situación</translation>
+    </message>
+    <message>
+      <source>Still to drive</source>
+      <translation>Pendiente de recorrer</translation>
+    </message>
+    <message>
+      <source>Street</source>
+      <translation>Calle</translation>
+    </message>
+    <message>
+      <source>Street name field</source>
+      <translation>Campo de nombre de la calle</translation>
+    </message>
+    <message>
+      <source>Such as 2023-06-15, or a year.</source>
+      <translation>Por ejemplo 2023-06-15, o un año.</translation>
+    </message>
+    <message>
+      <source>Such as 5.5, 5.5 m or 18 ft. Without it, a road is 3.5 m wide for each lane surveyed.</source>
+      <translation>Por ejemplo 5,5, 5,5 m o 18 ft. Sin él, una vía mide 3,5 m de ancho por cada carril inspeccionado.</translation>
+    </message>
+    <message>
+      <source>Surface</source>
+      <translation>Superficie</translation>
+    </message>
+    <message>
+      <source>Surface field</source>
+      <translation>Campo de superficie</translation>
+    </message>
+    <message>
       <source>Survey</source>
       <translation>Inspección</translation>
     </message>
@@ -971,6 +1367,14 @@
       <translation>Inspeccionar una carpeta de recorridos</translation>
     </message>
     <message>
+      <source>Survey known clips again</source>
+      <translation>Inspeccionar de nuevo los vídeos conocidos</translation>
+    </message>
+    <message>
+      <source>Surveyed</source>
+      <translation>Inspeccionado</translation>
+    </message>
+    <message>
       <source>Surveyed {dates}. Mean estimated PCI: {pci:.0f} out of 100.</source>
       <translation>Inspeccionado el {dates}. PCI medio estimado: {pci:.0f} sobre 100.</translation>
     </message>
@@ -979,12 +1383,36 @@
       <translation>Inspecciona todos los vídeos de una carpeta y sus subcarpetas, empareja cada uno con su traza GPS y escribe un único juego de capas. Cada clip terminado se conserva en la carpeta de fotografías, de modo que una ejecución detenida se reanuda y otra posterior solo procesa los clips nuevos. Si un clip falla, se avisa y se sigue con los demás.</translation>
     </message>
     <message>
+      <source>Surveys the videos in a folder and adds them to a record, all together or not at all. A clip that is in the record already is skipped, whatever it is called now. A stopped run resumes. Give the roads only the first time, or to replace them.</source>
+      <translation>Inspecciona los vídeos de una carpeta y los añade a un registro, todos juntos o ninguno. Un vídeo que ya está en el registro se omite, se llame como se llame ahora. Una ejecución detenida se reanuda. Indique las vías solo la primera vez, o para sustituirlas.</translation>
+    </message>
+    <message>
       <source>Table of boxes</source>
       <translation>Tabla de recuadros</translation>
     </message>
     <message>
+      <source>Table of ratings</source>
+      <translation>Tabla de calificaciones</translation>
+    </message>
+    <message>
       <source>Table of treatments and prices</source>
       <translation>Tabla de tratamientos y precios</translation>
+    </message>
+    <message>
+      <source>Take the filter off {name}, so that all of it is used.</source>
+      <translation>Quite el filtro de {name}, para que se use entera.</translation>
+    </message>
+    <message>
+      <source>Takes clips out of a record, with what they showed. The videos are not touched, and your decisions are kept: they hold again if the clips are added again.</source>
+      <translation>Quita vídeos de un registro, con lo que mostraron. Los archivos de vídeo no se tocan y sus decisiones se conservan: vuelven a valer si los vídeos se añaden de nuevo.</translation>
+    </message>
+    <message>
+      <source>Takes in the edits that were made to a record's cracks and blocks in QField or another program, and rates those blocks again. It can also replace the roads.</source>
+      <translation>Incorpora los cambios hechos en las grietas y cuadras de un registro con QField u otro programa, y vuelve a calificar esas cuadras. También puede sustituir las vías.</translation>
+    </message>
+    <message>
+      <source>That defect is no longer in the record.</source>
+      <translation>Ese defecto ya no está en el registro.</translation>
     </message>
     <message>
       <source>That folder already has a boxes.csv. Choose a new folder.</source>
@@ -1005,6 +1433,10 @@
     <message>
       <source>The FIT file is damaged. Export the track again.</source>
       <translation>El archivo FIT está dañado. Exporte la traza de nuevo.</translation>
+    </message>
+    <message>
+      <source>The GeoPackage of your roads, drives and decisions.</source>
+      <translation>El GeoPackage de sus vías, recorridos y decisiones.</translation>
     </message>
     <message>
       <source>The NMEA log has no date (GGA only). Set the logger to write RMC sentences.</source>
@@ -1083,6 +1515,14 @@
       <translation>Las grietas de cada recorrido.</translation>
     </message>
     <message>
+      <source>The cracks of {name} were not given, so its road is not rated. Add that survey's cracks layer.</source>
+      <translation>No se han indicado las grietas de {name}, así que su vía no se califica. Añada la capa de grietas de esa inspección.</translation>
+    </message>
+    <message>
+      <source>The cracks of {name} were not given. Add that survey's cracks layer.</source>
+      <translation>No se han indicado las grietas de {name}. Añada la capa de grietas de esa inspección.</translation>
+    </message>
+    <message>
       <source>The cracks output holds reviewed cracks from another video. Choose a new output file.</source>
       <translation>La salida de grietas contiene grietas revisadas de otro vídeo. Elija un archivo de salida nuevo.</translation>
     </message>
@@ -1099,8 +1539,16 @@
       <translation>La inspección anterior tiene fecha más reciente que la posterior. Intercambie las dos capas.</translation>
     </message>
     <message>
+      <source>The field {field} does not hold road widths: {values}. Choose another.</source>
+      <translation>El campo {field} no contiene anchos de vía: {values}. Elija otro.</translation>
+    </message>
+    <message>
       <source>The field {field} must hold plain numbers ({detail}).</source>
       <translation>El campo {field} debe contener solo números ({detail}).</translation>
+    </message>
+    <message>
+      <source>The field {field} must say yes or no, but has: {values}. If it names surfaces, give it as the surface field (SURFACE_FIELD).</source>
+      <translation>El campo {field} debe decir sí o no, pero tiene: {values}. Si nombra superficies, indíquelo como campo de superficie (SURFACE_FIELD).</translation>
     </message>
     <message>
       <source>The file has no positions. Record the drive with GPS switched on.</source>
@@ -1131,8 +1579,16 @@
       <translation>La capa {layer} tiene un valor de tipo incorrecto ({detail}). Corríjalo.</translation>
     </message>
     <message>
+      <source>The layer {layer} has no road lines. Choose the layer of centre lines.</source>
+      <translation>La capa {layer} no tiene líneas de vía. Elija la capa de ejes.</translation>
+    </message>
+    <message>
       <source>The layer {layer} lacks the fields {names}. Check that it is the right layer.</source>
       <translation>A la capa {layer} le faltan los campos {names}. Compruebe que es la capa correcta.</translation>
+    </message>
+    <message>
+      <source>The layer {name} has unsaved edits. Save or discard them first.</source>
+      <translation>La capa {name} tiene cambios sin guardar. Guárdelos o descártelos primero.</translation>
     </message>
     <message>
       <source>The layer {name} is being edited, and this run would replace its file. Save the edits and turn editing off, or choose another file.</source>
@@ -1167,6 +1623,14 @@
       <translation>Las calificaciones están actualizadas. Guarde los cambios para conservarlas.</translation>
     </message>
     <message>
+      <source>The record gained {clips} clips and {reviews} reviews.</source>
+      <translation>El registro ha ganado {clips} vídeos y {reviews} revisiones.</translation>
+    </message>
+    <message>
+      <source>The record {name} could not be read or written ({reason}), and is unchanged. Check that it is a PaveTrace record, that no other program is writing to it, and that the disk has room.</source>
+      <translation>No se ha podido leer o escribir el registro {name} ({reason}), que queda sin cambios. Compruebe que es un registro de PaveTrace, que ningún otro programa escribe en él y que hay espacio en el disco.</translation>
+    </message>
+    <message>
       <source>The recording is over {limit} hours long. Split it.</source>
       <translation>La grabación dura más de {limit} horas. Divídala.</translation>
     </message>
@@ -1199,8 +1663,8 @@
       <translation>Las vías o la cobertura han cambiado desde esta calificación. Ejecute Calificar vías.</translation>
     </message>
     <message>
-      <source>The segments of a survey or a rating.</source>
-      <translation>Los tramos de una inspección o de una calificación.</translation>
+      <source>The roads {name} are not there. Load them, and try again.</source>
+      <translation>No se encuentran las vías {name}. Cárguelas e inténtelo de nuevo.</translation>
     </message>
     <message>
       <source>The segments with treatment, cost, priority and funding.</source>
@@ -1209,6 +1673,14 @@
     <message>
       <source>The squares are one metre. The lines should run along the road, and a lane should be about 3.5 squares wide. The yellow outline is the area analysed.</source>
       <translation>Los cuadros miden un metro. Las líneas deben seguir la vía y un carril debe ocupar unos 3,5 cuadros. El contorno amarillo es la zona analizada.</translation>
+    </message>
+    <message>
+      <source>The table has different ratings for {name}. Give one row for each block_id or road_id.</source>
+      <translation>La tabla tiene calificaciones distintas para {name}. Dé una fila por cada block_id o road_id.</translation>
+    </message>
+    <message>
+      <source>The table needs two columns, headed {names}. Check their names.</source>
+      <translation>La tabla necesita dos columnas, tituladas {names}. Compruebe sus nombres.</translation>
     </message>
     <message>
       <source>The time of the first frame, such as 2026-03-04T15:06:07Z; UTC unless a zone is given. Leave this and the offset blank to have it estimated.</source>
@@ -1275,8 +1747,8 @@
       <translation>El vídeo es vertical. Ponga el teléfono en horizontal.</translation>
     </message>
     <message>
-      <source>The video {path} is not there. Put it back, or beside the cracks layer.</source>
-      <translation>No se encuentra el vídeo {path}. Devuélvalo a su sitio o póngalo junto a la capa de grietas.</translation>
+      <source>The video {path} is not there.</source>
+      <translation>No se encuentra el vídeo {path}.</translation>
     </message>
     <message>
       <source>The video's own date is missing or does not fit the track, and its motion does not show where in the track it begins. Check that both are from the same drive, then set the video start (VIDEO_START) to the time of the first frame. The track runs from {start} to {end}.</source>
@@ -1285,6 +1757,14 @@
     <message>
       <source>The video's own date is {error:+.1f} s from that start.</source>
       <translation>La fecha del propio vídeo difiere {error:+.1f} s de ese inicio.</translation>
+    </message>
+    <message>
+      <source>The widths in {field} are about {width:g}, so they are read as feet.</source>
+      <translation>Los anchos de {field} rondan {width:g}, así que se leen en pies.</translation>
+    </message>
+    <message>
+      <source>The widths in {field} are about {width:g}, which could be metres or feet. Set the width unit (WIDTH_UNIT).</source>
+      <translation>Los anchos de {field} rondan {width:g}, que podrían ser metros o pies. Indique la unidad de ancho (WIDTH_UNIT).</translation>
     </message>
     <message>
       <source>There are no JPEG, PNG, WebP, BMP or TIFF images in {folder}.</source>
@@ -1299,6 +1779,10 @@
       <translation>Hay muy pocos ejemplos. Aporte al menos {count} imágenes con una clase de grieta y {count} sin ella; es mejor un centenar de cada.</translation>
     </message>
     <message>
+      <source>These are no road widths, and are left out: {values}</source>
+      <translation>Estos valores no son anchos de vía y se omiten: {values}</translation>
+    </message>
+    <message>
       <source>These are the first {shown} of {total}; the spreadsheet has all.</source>
       <translation>Se muestran {shown} de {total}; la hoja de cálculo lo contiene todo.</translation>
     </message>
@@ -1307,8 +1791,16 @@
       <translation>Estos clips son una sola grabación: {names}</translation>
     </message>
     <message>
+      <source>These surfaces are not asphalt, and are not rated: {values}</source>
+      <translation>Estas superficies no son asfalto y no se califican: {values}</translation>
+    </message>
+    <message>
       <source>Thin cracks will not show: a pixel covers {size:.0f} mm at best. Film at 1080p or more, tilted down.</source>
       <translation>Las grietas finas no se verán: un píxel abarca como mínimo {size:.0f} mm. Grabe a 1080p o más, con la cámara inclinada hacia abajo.</translation>
+    </message>
+    <message>
+      <source>This defect is from no video. Click a road to see it.</source>
+      <translation>Este defecto no procede de ningún vídeo. Haga clic en una vía para verla.</translation>
     </message>
     <message>
       <source>This is not a GPS track that PaveTrace can read. Use GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON, or a table with time, latitude and longitude columns.</source>
@@ -1317,6 +1809,18 @@
     <message>
       <source>This layer does not say how it was rated. Run Rate roads instead.</source>
       <translation>Esta capa no indica cómo se calificó. Ejecute Calificar vías.</translation>
+    </message>
+    <message>
+      <source>This layer has no field for that. Bring it into a record.</source>
+      <translation>Esta capa no tiene un campo para eso. Incorpórela a un registro.</translation>
+    </message>
+    <message>
+      <source>This video has no coverage to place a defect by.</source>
+      <translation>Este vídeo no tiene cobertura con la que situar un defecto.</translation>
+    </message>
+    <message>
+      <source>Time</source>
+      <translation>Hora</translation>
     </message>
     <message>
       <source>Time offset (s)</source>
@@ -1331,8 +1835,16 @@
       <translation>Hasta (m)</translation>
     </message>
     <message>
+      <source>To street</source>
+      <translation>Hasta la calle</translation>
+    </message>
+    <message>
       <source>Too dark</source>
       <translation>Demasiado oscuro</translation>
+    </message>
+    <message>
+      <source>Town record</source>
+      <translation>Registro municipal</translation>
     </message>
     <message>
       <source>Track</source>
@@ -1379,6 +1891,10 @@
       <translation>Sin revisar</translation>
     </message>
     <message>
+      <source>Update a record</source>
+      <translation>Actualizar un registro</translation>
+    </message>
+    <message>
       <source>Update ratings</source>
       <translation>Actualizar calificaciones</translation>
     </message>
@@ -1387,8 +1903,8 @@
       <translation>Usar nueve subbloques</translation>
     </message>
     <message>
-      <source>Used for costs. Without it, a road is 3.5 m wide for each direction surveyed.</source>
-      <translation>Se usa para los costes. Sin él, una vía mide 3,5 m por cada sentido inspeccionado.</translation>
+      <source>Values that mean asphalt</source>
+      <translation>Valores que significan asfalto</translation>
     </message>
     <message>
       <source>Video</source>
@@ -1407,8 +1923,20 @@
       <translation>Inicio del vídeo: {time}</translation>
     </message>
     <message>
+      <source>Video time (s)</source>
+      <translation>Tiempo del vídeo (s)</translation>
+    </message>
+    <message>
+      <source>Video time at the end (s)</source>
+      <translation>Tiempo del vídeo al final (s)</translation>
+    </message>
+    <message>
       <source>View blocked</source>
       <translation>Vista tapada</translation>
+    </message>
+    <message>
+      <source>Where is {name} now?</source>
+      <translation>¿Dónde está ahora {name}?</translation>
     </message>
     <message>
       <source>Where the clock is right, the dots (video) follow the line (GPS).</source>
@@ -1419,16 +1947,36 @@
       <translation>Qué método publicado se ajusta.</translation>
     </message>
     <message>
+      <source>Width (m)</source>
+      <translation>Ancho (m)</translation>
+    </message>
+    <message>
+      <source>Width unit</source>
+      <translation>Unidad de ancho</translation>
+    </message>
+    <message>
       <source>With boxes.csv, Pascal VOC files, YOLO text files, or one folder per class.</source>
       <translation>Con boxes.csv, archivos Pascal VOC, archivos de texto YOLO o una carpeta por clase.</translation>
+    </message>
+    <message>
+      <source>With commas between them. Leave blank for the usual words, such as asphalt or AC.</source>
+      <translation>Separados por comas. Déjelo en blanco para las palabras habituales, como asfalto o AC.</translation>
     </message>
     <message>
       <source>With these camera settings, no road is near enough to show a crack. Check the height, pitch and field of view, or film at 1080p with the camera tilted down.</source>
       <translation>Con estos ajustes de cámara, ninguna parte de la calzada está tan cerca como para mostrar una grieta. Compruebe la altura, la inclinación y el campo de visión, o grabe a 1080p con la cámara inclinada hacia abajo.</translation>
     </message>
     <message>
+      <source>Without a record</source>
+      <translation>Sin registro</translation>
+    </message>
+    <message>
       <source>Without this, the missing libraries are only listed.</source>
       <translation>Sin esto, solo se enumeran las bibliotecas que faltan.</translation>
+    </message>
+    <message>
+      <source>Work everything out again</source>
+      <translation>Calcularlo todo de nuevo</translation>
     </message>
     <message>
       <source>Work programme</source>
@@ -1463,6 +2011,10 @@
       <translation>Las etiquetas YOLO necesitan los nombres de sus clases. Ponga classes.txt o data.yaml en la carpeta.</translation>
     </message>
     <message>
+      <source>Yes, 1 or FT along the line; -1 or TF against it. The other way is not listed to drive.</source>
+      <translation>Sí, 1 o FT en el sentido de la línea; -1 o TF en el contrario. El otro sentido no se lista como pendiente.</translation>
+    </message>
+    <message>
       <source>Your own model, in place of the bundled one.</source>
       <translation>Su propio modelo, en lugar del incluido.</translation>
     </message>
@@ -1491,6 +2043,10 @@
       <translation>sin recuadros</translation>
     </message>
     <message>
+      <source>not counted</source>
+      <translation>no contado</translation>
+    </message>
+    <message>
       <source>seconds of video</source>
       <translation>segundos de vídeo</translation>
     </message>
@@ -1499,8 +2055,28 @@
       <translation>sí</translation>
     </message>
     <message>
+      <source>{count} clips are in the record already, surveyed with another model or other options. To survey them again, switch on RESURVEY.</source>
+      <translation>{count} vídeos ya están en el registro, inspeccionados con otro modelo u otras opciones. Para inspeccionarlos de nuevo, active RESURVEY.</translation>
+    </message>
+    <message>
+      <source>{count} cracks are from drives whose coverage was not given. Add those coverage layers.</source>
+      <translation>{count} grietas son de recorridos cuya cobertura no se ha indicado. Añada esas capas de cobertura.</translation>
+    </message>
+    <message>
       <source>{count} cracks lie away from all the coverage and are not counted. Give the coverage of every drive that they came from.</source>
       <translation>{count} grietas quedan fuera de toda la cobertura y no se cuentan. Indique la cobertura de todos los recorridos de los que proceden.</translation>
+    </message>
+    <message>
+      <source>{count} drives are called {name}. Give the clip_id of the one to remove, from the drives layer.</source>
+      <translation>{count} recorridos se llaman {name}. Indique el clip_id del que quiere quitar, según la capa de recorridos.</translation>
+    </message>
+    <message>
+      <source>{count} rows match no block and are left out: {names}</source>
+      <translation>{count} filas no corresponden a ninguna cuadra y se omiten: {names}</translation>
+    </message>
+    <message>
+      <source>{defect} (count)</source>
+      <translation>{defect} (número)</translation>
     </message>
     <message>
       <source>{folder} must hold from 1 to {limit:,} videos (MP4, MOV, AVI, MKV or TS).</source>
@@ -1511,12 +2087,20 @@
       <translation>Se financian {funded} de {jobs} obras, por {cost:,.2f}. Eso da un {gain:.0f}% más de beneficio que tratar primero las peores vías.</translation>
     </message>
     <message>
+      <source>{name} exists, and a record is never overwritten. Choose a new name.</source>
+      <translation>{name} ya existe, y un registro nunca se sobrescribe. Elija un nombre nuevo.</translation>
+    </message>
+    <message>
       <source>{name} has no video frame that can be decoded. Choose the camera's original MP4, MOV, AVI, MKV or TS file, and check that it was copied whole.</source>
       <translation>{name} no tiene ningún fotograma que se pueda descodificar. Elija el archivo MP4, MOV, AVI, MKV o TS original de la cámara y compruebe que se copió completo.</translation>
     </message>
     <message>
       <source>{name} has too few keyframes to be read. Use the camera's original file.</source>
       <translation>{name} tiene muy pocos fotogramas clave para poder leerse. Use el archivo original de la cámara.</translation>
+    </message>
+    <message>
+      <source>{name} is a copy of {other}, and is left out.</source>
+      <translation>{name} es una copia de {other} y se omite.</translation>
     </message>
     <message>
       <source>{name} is a later chapter, which may carry the first chapter's time. Put all the chapters in one folder, or set the video start (VIDEO_START).</source>
@@ -1543,12 +2127,24 @@
       <translation>{name} no es un archivo de modelo de PaveTrace. Use uno creado con el algoritmo de entrenamiento.</translation>
     </message>
     <message>
+      <source>{name} is not a PaveTrace record.</source>
+      <translation>{name} no es un registro de PaveTrace.</translation>
+    </message>
+    <message>
+      <source>{name} is not a PaveTrace record. Choose your record, or a name that no file has yet.</source>
+      <translation>{name} no es un registro de PaveTrace. Elija su registro, o un nombre que ningún archivo tenga aún.</translation>
+    </message>
+    <message>
       <source>{name} is not a readable image; skipped.</source>
       <translation>{name} no es una imagen legible; se omite.</translation>
     </message>
     <message>
       <source>{name} is not a valid Pascal VOC or YOLO box file. Correct it.</source>
       <translation>{name} no es un archivo de recuadros Pascal VOC o YOLO válido. Corríjalo.</translation>
+    </message>
+    <message>
+      <source>{name} is not the video that was surveyed as {surveyed}.</source>
+      <translation>{name} no es el vídeo que se inspeccionó como {surveyed}.</translation>
     </message>
     <message>
       <source>{name} is too large to be a PaveTrace model.</source>
@@ -1587,8 +2183,16 @@
       <translation>{path} es una carpeta, una entrada u otra salida. Dé a cada salida su propio archivo.</translation>
     </message>
     <message>
+      <source>{path} is a record, which results must not be saved into. Choose a new file.</source>
+      <translation>{path} es un registro, en el que no deben guardarse resultados. Elija un archivo nuevo.</translation>
+    </message>
+    <message>
       <source>{path} is in use. Remove it from QGIS or close it, or choose another name.</source>
       <translation>{path} está en uso. Quítelo de QGIS o ciérrelo, o elija otro nombre.</translation>
+    </message>
+    <message>
+      <source>{value} was left out as the rating of {block}. A PCI is from 0 to 100.</source>
+      <translation>Se ha omitido {value} como calificación de {block}. Un PCI va de 0 a 100.</translation>
     </message>
   </context>
 </TS>

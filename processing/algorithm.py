@@ -33,6 +33,10 @@ class Algorithm(QgsProcessingAlgorithm):
     NAME = ""
     GROUP = "survey"
     NEEDS_LIBRARIES = True
+    #: The layer that is meant when SEGMENTS is given a whole record.
+    SEGMENTS_TABLE = "segments"
+    #: Set once the work is kept, and it is too late to cancel.
+    committed = False
     _written: tuple[Path, ...] = ()
 
     def parameters(self) -> list[Any]:
@@ -54,6 +58,7 @@ class Algorithm(QgsProcessingAlgorithm):
 
     def group(self) -> str:
         groups = {
+            "record": tr("Town record"),
             "survey": tr("Survey"),
             "manage": tr("Rate and plan"),
             "detectors": tr("Detectors"),
@@ -88,7 +93,8 @@ class Algorithm(QgsProcessingAlgorithm):
                 )
             with Outputs(inputs) as outputs:
                 figures = self.execute(inputs, outputs)
-                inputs.progress.check()
+                if not self.committed:
+                    inputs.progress.check()
                 results = outputs.commit() | figures
                 self._written = tuple(outputs.files.values())
                 return results

@@ -5,12 +5,20 @@ from __future__ import annotations
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsProcessingFeatureSourceDefinition, QgsProcessingUtils
+from qgis.core import (
+    Qgis,
+    QgsProcessing,
+    QgsProcessingFeatureSourceDefinition,
+    QgsProcessingUtils,
+    QgsProviderRegistry,
+    QgsWkbTypes,
+)
 
 from ..core.errors import InputError
 from ..core.language import tr
 from ..core.progress import Progress
 from ..core.settings import Settings
+from ..core.town.format import is_record
 from .reading import Source, layer_file
 
 
@@ -50,32 +58,86 @@ class Inputs:
             raise InputError(tr("{path} does not exist. Check its name and its drive.", path=path))
         return path
 
+    def record(self) -> Path:
+        """It need not exist."""
+        is_new = self.algorithm.parameterDefinition("RECORD").isDestination()
+        if is_new and QgsProcessing.TEMPORARY_OUTPUT in (
+            self.text("RECORD"),
+            self.parameters.get("RECORD"),
+        ):
+            raise InputError(
+                tr("A record is kept for years. Choose a file for it, not a temporary one.")
+            )
+        return Path(self._get("FileOutput" if is_new else "File", "RECORD")).absolute()
+
+    def _table_meant(self, name: str, layer: Any) -> Any:
+        """Given a file of several layers and no layer's name, QGIS takes whichever is first."""
+        file = layer_file(layer)
+        if file is None or layer.providerType() != "ogr" or "|" in layer.source():
+            return layer
+        if is_record(file):
+            table = (
+                self.algorithm.SEGMENTS_TABLE
+                if name in ("SEGMENTS", "BEFORE", "AFTER")
+                else name.lower()
+            )
+            return (
+                QgsProcessingUtils.mapLayerFromString(f"{file}|layername={table}", self.context)
+                or layer
+            )
+        if name == "ROADS" and layer.geometryType() != Qgis.GeometryType.Line:
+            for part in (
+                QgsProviderRegistry.instance().providerMetadata("ogr").querySublayers(str(file))
+            ):
+                if QgsWkbTypes.geometryType(part.wkbType()) == Qgis.GeometryType.Line:
+                    return QgsProcessingUtils.mapLayerFromString(part.uri(), self.context)
+        return layer
+
     def layer(self, name: str) -> Any:
         """The layer behind a source parameter, if there is one."""
         value = self.parameters.get(name)
         if isinstance(value, QgsProcessingFeatureSourceDefinition):
             return QgsProcessingUtils.mapLayerFromString(value.source.staticValue(), self.context)
-        return self._get("VectorLayer", name) if value else None
+        return self._table_meant(name, self._get("VectorLayer", name)) if value else None
+
+    def _source(self, features: Any, layer: Any) -> Source:
+        """A record's layers first catch up with any edits made in another program."""
+        if is_record(file := layer_file(layer)) and file:
+            from ..core.town.record import take_in_edits
+
+            take_in_edits(file, self.progress.part(0, 0))
+        return Source(features, file, self.context, self.progress)
 
     def source(self, name: str) -> Source:
-        features = self._get("Source", name)
+        layer, value = self.layer(name), self.parameters.get(name)
+        given = (
+            value
+            if layer is None or isinstance(value, QgsProcessingFeatureSourceDefinition)
+            else layer
+        )
+        features = self.algorithm.parameterAsSource({name: given}, name, self.context)
         if features is None:
             raise InputError(self.algorithm.invalidSourceError(self.parameters, name))
-        return Source(features, layer_file(self.layer(name)), self.context, self.progress)
+        return self._source(features, layer)
 
     def optional_source(self, name: str) -> Source | None:
         return self.source(name) if self.parameters.get(name) else None
 
     def sources(self, name: str) -> list[Source]:
-        layers = self._get("LayerList", name)
-        return [Source(layer, layer_file(layer), self.context, self.progress) for layer in layers]
+        layers = (self._table_meant(name, layer) for layer in self._get("LayerList", name))
+        return [
+            self._source(layer, layer)
+            for layer in {layer.source(): layer for layer in layers}.values()
+        ]
 
     def files(self) -> set[Path]:
         """Every file that the algorithm reads."""
-        paths = []
+        paths: list[Path | None] = []
         for parameter in self.algorithm.parameterDefinitions():
             name, kind = parameter.name(), parameter.type()
-            if kind == "file":
+            if name == "RECORD":
+                paths.append(self.record())
+            elif kind == "file":
                 paths.append(self.optional_path(name))
             elif kind == "source":
                 paths.append(layer_file(self.layer(name)))
@@ -88,13 +150,13 @@ class Inputs:
 
         start = self.text("VIDEO_START")
         return Settings(
-            self.choice("DETECTOR"),
-            self.optional_path("MODEL"),
-            self.number("CAMERA_HEIGHT"),
-            self.number("CAMERA_PITCH"),
-            self.number("CAMERA_FOV"),
-            self.choice("CAMERA_FACING") == 1 if self.text("CAMERA_FACING") else None,
-            parse_times([start])[0] if start else None,
-            self.number("TIME_OFFSET"),
-            self.switch("WHOLE_RECORDING"),
+            detector=self.choice("DETECTOR"),
+            model=self.optional_path("MODEL"),
+            height_m=self.number("CAMERA_HEIGHT"),
+            pitch_deg=self.number("CAMERA_PITCH"),
+            fov_deg=self.number("CAMERA_FOV"),
+            rear=self.choice("CAMERA_FACING") == 1 if self.text("CAMERA_FACING") else None,
+            start_s=parse_times([start])[0] if start else None,
+            offset_s=self.number("TIME_OFFSET"),
+            whole_recording=self.switch("WHOLE_RECORDING"),
         )

@@ -13,7 +13,7 @@ from ..core.language import tr
 from .reading import layer_file
 
 
-def _showing(paths: Iterable[Path], project: Any) -> list[QgsVectorLayer]:
+def showing(paths: Iterable[Path], project: Any) -> list[QgsVectorLayer]:
     wanted = {path.resolve() for path in paths}
     return [
         layer
@@ -25,7 +25,7 @@ def _showing(paths: Iterable[Path], project: Any) -> list[QgsVectorLayer]:
 
 
 def refuse_if_edited(paths: Iterable[Path], project: Any) -> None:
-    for layer in _showing(paths, project):
+    for layer in showing(paths, project):
         if layer.isEditable():
             raise InputError(
                 tr(
@@ -38,6 +38,6 @@ def refuse_if_edited(paths: Iterable[Path], project: Any) -> None:
 
 def reopen(paths: Iterable[Path], project: Any) -> None:
     """An open layer would go on showing the file that was replaced. Call on the main thread."""
-    for layer in _showing(paths, project):
+    for layer in showing(paths, project):
         layer.reload()
         layer.setDataSource(layer.source(), layer.name(), layer.providerType())

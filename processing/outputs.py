@@ -20,6 +20,7 @@ from qgis.core import (
 
 from ..core.errors import InputError
 from ..core.language import tr
+from ..core.town.format import is_record
 from .inputs import Inputs
 from .open_layers import refuse_if_edited
 
@@ -52,6 +53,9 @@ class Outputs:
             taken = inputs.files()
             for parameter in inputs.algorithm.destinationParameterDefinitions():
                 name, kind = parameter.name(), parameter.type()
+                _refuse_table_of_record(_chosen(inputs, name))
+                if name == "RECORD":  # it has a transaction of its own
+                    continue
                 if self.wanted(name) and (kind != "sink" or self._is_file(name)):
                     resolve = getattr(inputs.algorithm, f"parameterAs{_KINDS[kind]}")
                     given = resolve(inputs.parameters, name, inputs.context)
@@ -139,6 +143,18 @@ class Outputs:
                 final.with_name(final.name + leftover).unlink(missing_ok=True)
             os.replace(staged, final)
         return self.results
+
+
+def _refuse_table_of_record(destination: str) -> None:
+    if destination.startswith("ogr:"):
+        table = QgsDataSourceUri(destination.removeprefix("ogr:"))
+        if is_record(Path(table.database())):
+            raise InputError(
+                tr(
+                    "{path} is a record, which results must not be saved into. Choose a new file.",
+                    path=table.database(),
+                )
+            )
 
 
 def _check_unlocked(path: Path) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 
 from qgis.core import (
     Qgis,
+    QgsProcessingOutputNumber,
     QgsProcessingParameterBoolean,
     QgsProcessingParameterEnum,
     QgsProcessingParameterFeatureSink,
@@ -65,12 +66,14 @@ def layers(name: str, title: str, help_text: str, kind: Any) -> Any:
     return helped(QgsProcessingParameterMultipleLayers(name, title, kind), help_text)
 
 
-def field(name: str, title: str, help_text: str, parent: str) -> Any:
-    return helped(QgsProcessingParameterField(name, title, None, parent, optional=True), help_text)
+def field(name: str, title: str, help_text: str, parent: str, optional: bool = True) -> Any:
+    return helped(
+        QgsProcessingParameterField(name, title, None, parent, optional=optional), help_text
+    )
 
 
-def text(name: str, title: str, help_text: str) -> Any:
-    return helped(QgsProcessingParameterString(name, title, optional=True), help_text)
+def text(name: str, title: str, help_text: str, optional: bool = True) -> Any:
+    return helped(QgsProcessingParameterString(name, title, optional=optional), help_text)
 
 
 def switch(name: str, title: str, help_text: str, default: bool) -> Any:
@@ -222,9 +225,58 @@ def roads() -> list[Any]:
         ),
         advanced(
             field(
+                "NAME_FIELD",
+                tr("Street name field"),
+                tr("Names the blocks and their cross streets, if the field above is an id."),
+                "ROADS",
+            )
+        ),
+        advanced(
+            field(
                 "WIDTH_FIELD",
-                tr("Road width field (m)"),
-                tr("Used for costs. Without it, a road is 3.5 m wide for each direction surveyed."),
+                tr("Road width field"),
+                tr(
+                    "Such as 5.5, 5.5 m or 18 ft. Without it, a road is 3.5 m wide for each lane "
+                    "surveyed."
+                ),
+                "ROADS",
+            )
+        ),
+        advanced(
+            choice(
+                "WIDTH_UNIT",
+                tr("Width unit"),
+                tr("For widths that name none. Leave blank to have it worked out."),
+                [tr("Metres"), tr("Feet")],
+                None,
+            )
+        ),
+        advanced(
+            field(
+                "SURFACE_FIELD",
+                tr("Surface field"),
+                tr("Only asphalt is rated. Where it is empty, the footage decides."),
+                "ROADS",
+            )
+        ),
+        advanced(
+            text(
+                "ASPHALT_VALUES",
+                tr("Values that mean asphalt"),
+                tr(
+                    "With commas between them. Leave blank for the usual words, such as asphalt "
+                    "or AC."
+                ),
+            )
+        ),
+        advanced(
+            field(
+                "ONEWAY_FIELD",
+                tr("One-way field"),
+                tr(
+                    "Yes, 1 or FT along the line; -1 or TF against it. The other way is not "
+                    "listed to drive."
+                ),
                 "ROADS",
             )
         ),
@@ -248,9 +300,53 @@ def roads() -> list[Any]:
     ]
 
 
+def record(help_text: str = "") -> Any:
+    parameter = QgsProcessingParameterFile(
+        "RECORD", tr("Record"), fileFilter="GeoPackage (*.gpkg *.GPKG)"
+    )
+    return helped(
+        parameter,
+        f"{tr('The GeoPackage of your roads, drives and decisions.')} {help_text}".strip(),
+    )
+
+
+def videos_folder() -> Any:
+    return folder(
+        "INPUT", tr("Folder of videos and tracks"), tr("Folders inside it are searched too.")
+    )
+
+
+def scheduler() -> Any:
+    return advanced(
+        text(
+            "SCHEDULER",
+            tr("Dask scheduler"),
+            tr("An address such as tcp://host:8786, to share the clips among its workers."),
+        )
+    )
+
+
+def clip_counts() -> list[Any]:
+    return [
+        QgsProcessingOutputNumber("CLIPS_SURVEYED", tr("Clips surveyed")),
+        QgsProcessingOutputNumber("CLIPS_REUSED", tr("Clips kept from an earlier run")),
+        QgsProcessingOutputNumber("CLIPS_FAILED", tr("Clips that failed")),
+    ]
+
+
+def surveys_in() -> list[Any]:
+    return [
+        layers("CRACKS", tr("Cracks"), tr("The cracks of each drive."), POINTS),
+        layers("COVERAGE", tr("Coverage"), tr("The coverage of the same drives."), LINES),
+    ]
+
+
 def segments_in() -> Any:
     return layer(
-        "SEGMENTS", tr("Road condition"), tr("The segments of a survey or a rating."), LINES
+        "SEGMENTS",
+        tr("Road condition"),
+        tr("A record's blocks, or the segments of a survey or a rating."),
+        LINES,
     )
 
 

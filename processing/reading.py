@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import os
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from itertools import chain, compress
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +14,7 @@ from qgis.core import (
     QgsCoordinateTransform,
     QgsCsException,
     QgsFeatureRequest,
+    QgsGeometry,
     QgsProviderRegistry,
     QgsWkbTypes,
 )
@@ -20,8 +22,8 @@ from qgis.core import (
 from ..core.errors import InputError
 from ..core.language import tr
 from ..core.progress import QUIET, Progress
-from ..core.records import SEVERITIES, Crack, Road, Segment, Stretch, Work, condition
-from .schema import READERS, WGS84, columns, is_null, truth
+from ..core.records import SEVERITIES, Crack, Segment, Stretch, Work, columns, condition
+from .schema import READERS, WGS84, is_null
 
 MOST_FEATURES = 5_000_000
 _SHAPEFILE_NAME_LENGTH = 10
@@ -44,6 +46,13 @@ class Rows:
     ids: list[int]
     attributes: list[list[Any]]
 
+    def only(self, wanted: Sequence[bool]) -> Rows:
+        return Rows(
+            records=list(compress(self.records, wanted)),
+            ids=list(compress(self.ids, wanted)),
+            attributes=list(compress(self.attributes, wanted)),
+        )
+
 
 @dataclass
 class Source:
@@ -53,6 +62,34 @@ class Source:
     file: Path | None
     context: Any
     progress: Progress = QUIET
+    #: The features that the layer's filter hides, where they are to be read too.
+    hidden: Sequence[Any] = ()
+
+    @property
+    def text_file(self) -> Path | None:
+        """For reading a table ourselves: GDAL takes a title row for the headings."""
+        return (
+            self.file
+            if self.file and self.file.suffix.lower() in (".csv", ".tsv", ".txt")
+            else None
+        )
+
+    def unfiltered(self) -> Source:
+        """Of a layer. Its unsaved edits still count."""
+        if not self.features.subsetString():
+            return self
+        whole = self.features.clone()
+        whole.setSubsetString("")
+        shown = {feature.id() for feature in self.features.dataProvider().getFeatures()}
+        every = list(whole.getFeatures())
+        if not whole.isValid() or len(every) < max(whole.featureCount(), len(shown), 1):
+            raise InputError(
+                tr(
+                    "Take the filter off {name}, so that all of it is used.",
+                    name=self.features.name(),
+                )
+            )
+        return replace(self, hidden=[feature for feature in every if feature.id() not in shown])
 
     def index(self, name: str) -> int:
         fields = self.features.fields()
@@ -73,7 +110,9 @@ class Source:
             raise InputError(
                 tr("A layer has over {limit:,} features. Select fewer.", limit=MOST_FEATURES)
             )
-        for feature in self.features.getFeatures(request or QgsFeatureRequest()):
+        for feature in chain(
+            self.features.getFeatures(request or QgsFeatureRequest()), self.hidden
+        ):
             self.progress.check()
             yield feature
 
@@ -96,7 +135,7 @@ class Source:
             if geometry.isEmpty():
                 continue
             if QgsWkbTypes.isCurvedType(geometry.wkbType()):
-                geometry.convertToStraightSegment()
+                geometry = QgsGeometry(geometry.constGet().segmentize())
             if geometry.wkbType() not in (Qgis.WkbType.Point, Qgis.WkbType.LineString):
                 geometry.get().dropMValue()
                 geometry.get().dropZValue()
@@ -140,6 +179,8 @@ class Source:
     def cracks(self, request: Any = None) -> list[Crack]:
         import shapely
 
+        from ..core.defects.layers import with_origin
+
         self.require(["class"])
         rows = self._shapes(request)
         places = (
@@ -154,7 +195,7 @@ class Source:
             )
             if crack.snapshot and self.file:
                 crack.snapshot = os.path.normpath(self.file.absolute().parent / crack.snapshot)
-        return cracks
+        return cracks if self.index("found_class") >= 0 else list(map(with_origin, cracks))
 
     def coverage(self, request: Any = None) -> list[Stretch]:
         self.require(["valid"])
@@ -184,7 +225,7 @@ class Source:
             usual["condition"] = (
                 condition(values["pci_est"]) if "pci_est" in values else "unsurveyed"
             )
-            rows.records.append(Segment(line, None, **usual | values))
+            rows.records.append(Segment(line=line, road=None, **usual | values))
         return rows
 
     def work(self, rows: Rows) -> list[Work]:
@@ -208,21 +249,12 @@ class Source:
                 )
             ) from error
 
-    def roads(self, id_field: str, width_field: str, exclude_field: str) -> Rows:
-        self.require([name for name in (id_field, exclude_field) if name])
+    def lines(self) -> Rows:
+        """Features of any other shape are left out."""
+        import shapely
+
         rows = self._shapes()
-        widths = self.numbers(rows, width_field) if width_field else [None] * len(rows.ids)
-        named, excluded = (self.index(name) if name else None for name in (id_field, exclude_field))
-        rows.records = [
-            Road(
-                line,
-                str(fid if named is None or is_null(row[named]) else row[named]),
-                width if width and width > 0 else None,
-                excluded is None or not truth(row[excluded]),
-            )
-            for line, fid, row, width in zip(rows.records, rows.ids, rows.attributes, widths)
-        ]
-        return rows
+        return rows.only(shapely.get_dimensions(rows.records) == 1)
 
     def cells(self) -> list[list[str]]:
         """The whole table as text, field names first."""

@@ -8,10 +8,9 @@ from typing import Any
 from qgis.core import Qgis, QgsCoordinateReferenceSystem, QgsField, QgsFields
 from qgis.PyQt.QtCore import QDate, QDateTime, QMetaType, QTimeZone
 
-from ..core.records import Crack
+from ..core.records import Column, Crack
 
 WGS84 = QgsCoordinateReferenceSystem("EPSG:4326")
-_NOT_FIELDS = ("lon", "lat", "line", "road", "features")
 _TYPES = {
     "str": QMetaType.Type.QString,
     "int": QMetaType.Type.Int,
@@ -20,21 +19,6 @@ _TYPES = {
     "datetime": QMetaType.Type.QDateTime,
     "date": QMetaType.Type.QDate,
 }
-
-
-@dataclasses.dataclass(frozen=True)
-class Column:
-    attribute: str
-    name: str
-    type: str
-
-
-def columns(record_type: Any) -> list[Column]:
-    return [
-        Column(f.name, "class" if f.name == "kind" else f.name, str(f.type).split(" ")[0])
-        for f in dataclasses.fields(record_type)
-        if f.name not in _NOT_FIELDS
-    ]
 
 
 def make_fields(wanted: list[Column]) -> QgsFields:
@@ -64,7 +48,7 @@ def to_qt(value: Any) -> Any:
 
 
 def truth(value: Any) -> bool:
-    return not is_null(value) and str(value).lower() not in (
+    return not is_null(value) and str(value).strip().lower() not in (
         "",
         "0",
         "0.0",

@@ -1,23 +1,38 @@
 """How the layers look, stored with them so that they open styled however they were made."""
 
+from collections.abc import Container
 from typing import Any
 
 from qgis.core import (
+    Qgis,
     QgsCategorizedSymbolRenderer,
     QgsEditorWidgetSetup,
     QgsExpression,
     QgsLineSymbol,
+    QgsMarkerLineSymbolLayer,
     QgsMarkerSymbol,
+    QgsPalLayerSettings,
     QgsRendererCategory,
     QgsRuleBasedRenderer,
+    QgsSingleSymbolRenderer,
     QgsVectorLayer,
+    QgsVectorLayerSimpleLabeling,
 )
 
 from ..core.defect_classes import CLASSES
 from ..core.language import tr
+from ..core.publishing.field_titles import field_titles
 from ..core.publishing.palette import CONDITION_COLOURS, label
 from ..core.records import SEVERITIES, STATUSES
 
+_FOR_THE_PROGRAM = (
+    "box",
+    "camera_model",
+    "clip_defects",
+    "found_severity",
+    "merged_in",
+    "features",
+)
 _WIDTHS_MM = {"good": 1.6, "fair": 2.6, "poor": 3.6}
 _TREATMENT_COLOURS = ("#009e73", "#0072b2", "#e69f00", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442")
 _FOLDER = "file_path(decode_uri(@layer, 'path'))"
@@ -60,8 +75,14 @@ def cracks(layer: QgsVectorLayer) -> None:
     looks = [
         (row.name, _marker(row.symbol, row.colour, 2.8), row.title()) for row in CLASSES.values()
     ]
-    looks.append(("uncounted", _marker("cross2", "#808080", 2), tr("Rejected or not counted")))
-    _categorise(layer, """if("status" = 'rejected' or "count" = 0, 'uncounted', "class")""", looks)
+    looks.append(
+        ("uncounted", _marker("cross2", "#808080", 2), tr("Rejected, repaired or not counted"))
+    )
+    _categorise(
+        layer,
+        """if("status" in ('rejected', 'repaired') or "count" = 0, 'uncounted', "class")""",
+        looks,
+    )
     layer.setMapTipTemplate(_MAP_TIP)
     layer.setDisplayExpression('"class"')
     root = {"propertyRootPath": {"active": True, "expression": _FOLDER, "type": 3}}
@@ -80,7 +101,7 @@ def cracks(layer: QgsVectorLayer) -> None:
     )
     for field, values in (("class", CLASSES), ("status", STATUSES), ("severity", SEVERITIES)):
         _widget(layer, field, "ValueMap", {"map": [{label(value): value} for value in values]})
-    _widget(layer, "box", "Hidden", {})
+    _widget(layer, "note", "TextEdit", {"IsMultiline": True})
 
 
 def segments(layer: QgsVectorLayer, thickness: float = 1) -> None:
@@ -93,6 +114,58 @@ def segments(layer: QgsVectorLayer, thickness: float = 1) -> None:
         for name, colour in CONDITION_COLOURS.items()
     ]
     _categorise(layer, "condition", looks)
+
+
+def blocks(layer: QgsVectorLayer) -> None:
+    segments(layer)
+    layer.setDisplayExpression(
+        "coalesce(street, road_id) || ' (' || concat(from_street, ' – ', to_street) || ')'"
+    )
+    _widget(layer, "pci_set", "Range", {"Min": 0, "Max": 100, "Precision": 0, "AllowNull": True})
+    names = QgsPalLayerSettings()
+    names.fieldName, names.placement = "street", Qgis.LabelPlacement.Line
+    names.dist = 2
+    names.lineSettings().setMergeLines(True)
+    names.lineSettings().setPlacementFlags(
+        Qgis.LabelLinePlacementFlag.AboveLine | Qgis.LabelLinePlacementFlag.MapOrientation
+    )
+    layer.setLabeling(QgsVectorLayerSimpleLabeling(names))
+    layer.setLabelsEnabled(True)
+
+
+def to_drive(layer: QgsVectorLayer) -> None:
+    """Arrowheads beside the street, so that both of its directions show."""
+    head = QgsMarkerSymbol.createSimple(
+        {"name": "arrowhead", "outline_color": "#0072b2", "outline_width": "0.4", "size": "2.2"}
+    )
+    arrows = QgsMarkerLineSymbolLayer(True, 12)
+    arrows.setSubSymbol(head)
+    arrows.setOffset(1.8)
+    arrows.setOffsetAlongLine(4)
+    layer.setRenderer(QgsSingleSymbolRenderer(QgsLineSymbol([arrows])))
+    layer.setDisplayExpression("coalesce(street, road_id)")
+
+
+def drives(layer: QgsVectorLayer) -> None:
+    layer.setRenderer(QgsSingleSymbolRenderer(_line("#009e73", 0.4)))
+    layer.setDisplayExpression('"name"')
+
+
+def name_fields(layer: QgsVectorLayer) -> None:
+    titles = field_titles()
+    for index, name in enumerate(layer.fields().names()):
+        if name in _FOR_THE_PROGRAM:
+            _widget(layer, name, "Hidden", {})
+        elif name in titles:
+            layer.setFieldAlias(index, titles[name])
+
+
+def lock_fields(layer: QgsVectorLayer, but: Container[str]) -> None:
+    """A form offers only what a record would keep."""
+    form, ours = layer.editFormConfig(), field_titles()
+    for index, name in enumerate(layer.fields().names()):
+        form.setReadOnly(index, name not in but and (name in ours or name == "fid"))
+    layer.setEditFormConfig(form)
 
 
 def coverage(layer: QgsVectorLayer) -> None:

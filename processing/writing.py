@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from operator import attrgetter
 from pathlib import Path
@@ -25,12 +23,13 @@ from qgis.core import (
 )
 
 from ..core.errors import InputError
+from ..core.files import relative_to
 from ..core.language import tr
-from ..core.records import Crack, Segment
+from ..core.records import Crack, Segment, columns
 from . import styles
 from .outputs import Outputs
 from .reading import Rows, Source
-from .schema import WGS84, columns, geometry_type, make_fields, to_qt
+from .schema import WGS84, geometry_type, make_fields, to_qt
 
 Style = Callable[[QgsVectorLayer], None]
 
@@ -186,15 +185,14 @@ def write(outputs: Outputs, name: str, table: Table, style: Style | None = None)
 def portable(snapshot: str | None, layer_path: Path | None) -> str | None:
     """Relative to the layer's folder, so that the two can move together."""
     if snapshot and layer_path and not snapshot.startswith(QgsProcessingUtils.tempFolder()):
-        with suppress(ValueError):  # on another drive
-            return os.path.relpath(snapshot, layer_path.parent).replace(os.sep, "/")
+        return relative_to(snapshot, layer_path.parent)
     return snapshot
 
 
-def write_cracks(outputs: Outputs, name: str, cracks: Sequence[Crack]) -> None:
+def write_cracks(outputs: Outputs, name: str, cracks: Sequence[Crack], style: Style) -> None:
     if outputs.wanted(name):
         moved = [replace(c, snapshot=portable(c.snapshot, outputs.files.get(name))) for c in cracks]
-        write(outputs, name, table_of(Crack, moved), styles.cracks)
+        write(outputs, name, table_of(Crack, moved), style)
 
 
 def write_segments(

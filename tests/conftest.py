@@ -1,4 +1,6 @@
 import os
+import sqlite3
+from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -115,6 +117,16 @@ def layers_in():
 @pytest.fixture
 def surveyed(run, drive, tmp_path, layers_in):
     return run("survey", **drive.inputs, **layers_in(tmp_path / "results"))
+
+
+@pytest.fixture
+def table():
+    def read(record, name, order="fid"):
+        with closing(sqlite3.connect(record)) as db:
+            db.row_factory = sqlite3.Row
+            return [dict(row) for row in db.execute(f"SELECT * FROM {name} ORDER BY {order}")]
+
+    return read
 
 
 @pytest.fixture

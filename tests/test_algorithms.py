@@ -41,7 +41,7 @@ def test_qgis_own_processing_is_not_shadowed(plugin):
 
 def test_every_algorithm_and_parameter_has_help(plugin):
     algorithms = QgsApplication.processingRegistry().providerById("pavetrace").algorithms()
-    assert len(algorithms) == 13
+    assert len(algorithms) == 19
     for algorithm in algorithms:
         assert algorithm.shortHelpString()
         assert all(parameter.help() for parameter in algorithm.parameterDefinitions())

@@ -192,6 +192,9 @@ def test_paving_and_unpaved_road_get_no_asphalt_rating():
         ("asphalt", "good", 100),
     ]
     assert segments[0].seen_m2 == 40 * 3.5
-    for surface, rating in (("asphalt", "good"), ("concrete", "excluded")):
+    for surface, ratings in (
+        ("asphalt", ["good", "unsurveyed", "unsurveyed", "good"]),
+        ("concrete", ["excluded"] * 4),
+    ):
         segments = rate([], coverage, [replace(STREET[0], surface=surface)]).segments
-        assert {(s.surface, s.condition) for s in segments} == {(surface, rating)}
+        assert [(s.surface, s.condition) for s in segments] == [(surface, r) for r in ratings]

@@ -29,15 +29,17 @@ def main(demo: Path, images: Path) -> None:
     with tempfile.TemporaryDirectory(prefix="survey") as name:
         home = Path(name)
         qgis = QgisProcess(home / "qgis")
-        for file in ("drive.mp4", "track.gpx", "roads.geojson"):
-            shutil.copy(demo / file, home)
+        shutil.copy(demo / "roads.geojson", home)
+        (home / "monday").mkdir()
+        for file in ("drive.mp4", "track.gpx"):
+            shutil.copy(demo / file, home / "monday")
         (qgis.home / "profiles/default/QGIS").mkdir(exist_ok=True)
         (qgis.home / "profiles/default/QGIS/QGIS3.ini").write_text(_SETTINGS)
         script = _WALK.format(plugins=str(qgis.plugins), images=str(images))
         (home / "walk.py").write_text(script)
         environment = qgis.environment | {"QT_QPA_PLATFORM": "xcb", "HOME": name}
         command = ["qgis", "--nologo", "--noversioncheck", "--code", str(home / "walk.py")]
-        subprocess.run(command, env=environment, cwd=home, check=True, timeout=300)
+        subprocess.run(command, env=environment, cwd=home, check=True, timeout=600)
 
 
 if __name__ == "__main__":

@@ -59,17 +59,13 @@ class _Walk:
         roads = iface.addVectorLayer("roads.geojson", "roads", "ogr")
         QTest.qWait(500)
         QgsProject.instance().setCrs(QgsCoordinateReferenceSystem("EPSG:25830"))
-        layers = {name: f"{name.lower()}.gpkg" for name in ("CRACKS", "SEGMENTS", "COVERAGE")}
-        drive = {"VIDEO": "drive.mp4", "TRACK": "track.gpx"}
-        self.run(
-            "Survey a drive", "survey", **drive, ROADS=roads.id(), ROAD_ID_FIELD="name", **layers
-        )
+        self.run("New record", None, ROADS=roads.id(), ROAD_ID_FIELD="name", RECORD="town.gpkg")
+        QgsProject.instance().removeMapLayer(roads)
+        self.run("Add drives", "survey", INPUT="monday")
         iface.mapCanvas().zoomToFullExtent()
         self.choose("Review cracks")
         dock = self.menu.dock
         QTest.keyClicks(dock, "cr")
-        dock.update_ratings()
-        dock.save()
         iface.messageBar().clearWidgets()
         self.shoot(window, "review")
         dock.close()

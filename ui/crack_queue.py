@@ -1,4 +1,4 @@
-"""A cracks layer in review order. Changes go through its edit buffer, so they can be undone."""
+"""A survey's cracks layer in review order. Changes go through its edit buffer."""
 
 from __future__ import annotations
 
@@ -15,13 +15,14 @@ from qgis.core import (
     QgsVectorLayerUtils,
 )
 
+from ..core.defects.decisions import reclassified
 from ..core.errors import InputError
 from ..core.language import tr
-from ..core.records import Crack, gravity
-from ..core.town.review import reclassified
+from ..core.records import STATUSES, Crack, gravity
 from ..processing.reading import Source, layer_file
 from ..processing.schema import WGS84, is_null
 from ..processing.writing import portable, table_of
+from .project_layers import companion
 
 
 def source_of(layer: QgsVectorLayer) -> Source:
@@ -46,7 +47,7 @@ class CrackQueue:
             status, kind, *figures = (feature.attribute(index) for index in indices)
             confidence, length_m, area_m2 = (0 if is_null(figure) else figure for figure in figures)
             rank = -gravity(kind, length_m, area_m2) if worst_first else confidence
-            keys.append((status in ("confirmed", "rejected"), rank, feature.id()))
+            keys.append((status in STATUSES[1:], rank, feature.id()))
         self.ids = [fid for _, _, fid in sorted(keys)]
 
     def crack(self) -> Crack | None:
@@ -80,17 +81,34 @@ class CrackQueue:
         self.layer.beginEditCommand(title)
 
     def change(self, values: dict[str, Any]) -> None:
+        """By the names of a `Crack`'s fields."""
+        if (crack := self.crack()) is None:
+            return
+        values = dict(values)
+        if kind := values.pop("kind", None):
+            new = reclassified(crack, kind)
+            values |= {"class": kind, "length_m": new.length_m, "area_m2": new.area_m2}
+        indices = [source_of(self.layer).index(name) for name in values]
+        if min(indices) < 0:
+            raise InputError(tr("This layer has no field for that. Bring it into a record."))
         self._begin(tr("Review cracks"))
-        for name, value in values.items():
-            self.layer.changeAttributeValue(
-                self.ids[self.position], self.layer.fields().lookupField(name), value
-            )
+        self.layer.changeAttributeValues(
+            self.ids[self.position], dict(zip(indices, values.values()))
+        )
         self.layer.endEditCommand()
 
-    def set_class(self, kind: str) -> None:
-        if crack := self.crack():
-            new = reclassified(crack, kind)
-            self.change({"class": kind, "length_m": new.length_m, "area_m2": new.area_m2})
+    def of_same_survey(self, role: str) -> QgsVectorLayer:
+        if (layer := companion(self.layer, role)) is None:
+            raise InputError(
+                tr(
+                    "Load this survey's own coverage and road condition layers, once each, or "
+                    "bring it into a record."
+                )
+            )
+        return layer
+
+    def coverage(self) -> QgsVectorLayer:
+        return self.of_same_survey("COVERAGE")
 
     def snapshot_folder(self) -> Path:
         crack, file = self.crack(), layer_file(self.layer)

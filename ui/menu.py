@@ -8,66 +8,106 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from qgis.core import Qgis, QgsApplication
+from qgis.core import Qgis, QgsApplication, QgsProject
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QFileDialog, QMenu, QPushButton, QToolButton
 
 from .. import libraries
+from ..core.errors import InputError
 from ..core.language import tr
 from ..processing.algorithm import ICON, explain
-from .project_layers import topmost_results
+from .project_layers import record_of, results_of
+from .records import EditWatcher, show_record, warn
 
 
-def open_algorithm(name: str, parameters: dict[str, Any] | None = None) -> None:
-    from qgis import processing
+def _algorithm(name: str) -> Any:
+    return QgsApplication.processingRegistry().algorithmById(f"pavetrace:{name}")
 
-    algorithm = QgsApplication.processingRegistry().algorithmById(f"pavetrace:{name}")
-    results = topmost_results()
-    sources = (
-        p.name() for p in algorithm.parameterDefinitions() if p.type() in ("source", "multilayer")
-    )
-    filled_in = {source: results[source] for source in sources if source in results}
-    processing.execAlgorithmDialog(algorithm.id(), filled_in | (parameters or {}))
+
+def starting_values(algorithm: Any, active: Any) -> dict[str, Any]:
+    """The open record, or the layers of one survey, for the parameters that take them."""
+    results = results_of(active, algorithm.SEGMENTS_TABLE)
+    inputs = [p for p in algorithm.parameterDefinitions() if not p.isDestination()]
+    values = {p.name(): results[p.name()] for p in inputs if p.name() in results}
+    if algorithm.name() == "importlayers" and record_of(
+        QgsProject.instance().mapLayer(values.get("CRACKS", ""))
+    ):
+        return {"RECORD": values["RECORD"]}
+    if (
+        algorithm.name() == "removedrives"
+        and record_of(active)
+        and "clip_id" in active.fields().names()
+    ):
+        values["DRIVES"] = "; ".join(
+            sorted({str(f["clip_id"]) for f in active.selectedFeatures() if f["clip_id"]})
+        )
+    return values
 
 
 class Menu:
+    """In the order of the work."""
+
     def __init__(self, iface: Any) -> None:
         self._iface = iface
         self.dock: Any = None
+        self._watcher = EditWatcher(iface)
         self.menu = QMenu("PaveTrace", iface.mainWindow())
         self.menu.setIcon(QIcon(ICON))
-        self._add_algorithms("checksetup")
-        survey = self._add_algorithms("survey")
-        survey.setIcon(QIcon(ICON))
-        self._add_algorithms("surveyfolder")
-        self._add(tr("Review cracks"), self.review)
+        self._add_algorithms(self.menu, "newrecord")
+        self._add(self.menu, tr("Open a record") + "…", self._open_record)
+        add_drives = self._add_algorithms(self.menu, "adddrives")
+        add_drives.setIcon(QIcon(ICON))
+        self._add(self.menu, tr("Review cracks"), self.review)
+        self._add_algorithms(self.menu, "plan", "report")
         self.menu.addSeparator()
-        self._add_algorithms("rateroads", "compare")
-        self._add(tr("Save the price table") + "…", self._save_prices)
-        self._add_algorithms("plan", "report")
+        self._add_algorithms(self.menu, "checksetup")
+        self._add(self.menu, tr("Save the price table") + "…", self._save_prices)
+        upkeep = self.menu.addMenu(tr("Look after the record"))
+        self._add_algorithms(
+            upkeep, "importratings", "importlayers", "removedrives", "updaterecord"
+        )
+        loose = self.menu.addMenu(tr("Without a record"))
+        self._add_algorithms(loose, "survey", "surveyfolder", "rateroads", "compare")
         self.menu.addSeparator()
-        self._add_algorithms("installlibraries")
+        self._add_algorithms(self.menu, "installlibraries")
         iface.pluginMenu().addMenu(self.menu)
         button = QToolButton()
-        button.setDefaultAction(survey)
+        button.setDefaultAction(add_drives)
         button.setMenu(self.menu)
         button.setPopupMode(QToolButton.ToolButtonPopupMode.MenuButtonPopup)
         self._button = iface.addToolBarWidget(button)
         self._libraries_present()
 
-    def _add(self, title: str, slot: Callable[[], None]) -> Any:
-        action = self.menu.addAction(title)
+    @staticmethod
+    def _add(menu: QMenu, title: str, slot: Callable[[], None]) -> Any:
+        action = menu.addAction(title)
         action.triggered.connect(lambda: slot())
         return action
 
-    def _add_algorithms(self, *names: str) -> Any:
+    def _add_algorithms(self, menu: QMenu, *names: str) -> Any:
         for name in names:
-            title = (
-                QgsApplication.processingRegistry().algorithmById(f"pavetrace:{name}").displayName()
-            )
-            action = self._add(f"{title}…", partial(open_algorithm, name))
+            title = _algorithm(name).displayName()
+            action = self._add(menu, f"{title}…", partial(self._open_algorithm, name))
         return action
+
+    def _open_algorithm(self, name: str, parameters: dict[str, Any] | None = None) -> None:
+        from qgis import processing
+
+        values = starting_values(_algorithm(name), self._iface.activeLayer())
+        results = processing.execAlgorithmDialog(f"pavetrace:{name}", values | (parameters or {}))
+        if self.dock and results and "RECORD" in results:
+            self.dock.reload()
+
+    def _open_record(self) -> None:
+        path, _ = QFileDialog.getOpenFileName(
+            self.menu, tr("Open a record"), "", "GeoPackage (*.gpkg)"
+        )
+        try:
+            if path:
+                show_record(Path(path))
+        except InputError as error:
+            warn(self._iface, explain(error))
 
     def _libraries_present(self) -> bool:
         """Offers to install any that are not."""
@@ -76,7 +116,7 @@ class Menu:
         bar = self._iface.messageBar()
         message = bar.createMessage("PaveTrace", tr("Some Python libraries are missing."))
         button = QPushButton(tr("Install libraries") + "…")
-        button.clicked.connect(lambda: open_algorithm("installlibraries", {"CONFIRM": True}))
+        button.clicked.connect(lambda: self._open_algorithm("installlibraries", {"CONFIRM": True}))
         message.layout().addWidget(button)
         bar.pushWidget(message, Qgis.MessageLevel.Warning, 0)
         return False
@@ -89,6 +129,7 @@ class Menu:
             self._iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
             self._iface.mainWindow().resizeDocks([self.dock], [620], Qt.Orientation.Horizontal)
         if self.dock:
+            self.dock.choose(self._iface.activeLayer())
             self.dock.show()
             self.dock.setFocus()
 
@@ -103,12 +144,13 @@ class Menu:
                 advice = tr("Edit it in a spreadsheet, then give it to Plan maintenance.")
                 self._iface.messageBar().pushSuccess("PaveTrace", advice)
         except OSError as error:
-            self._iface.messageBar().pushWarning("PaveTrace", explain(error))
+            warn(self._iface, explain(error))
 
     def remove(self) -> None:
         self._iface.removeToolBarIcon(self._button)
         self._iface.pluginMenu().removeAction(self.menu.menuAction())
         self.menu.deleteLater()
+        self._watcher.deleteLater()
         if self.dock:
             self.dock.close()
             self._iface.removeDockWidget(self.dock)

@@ -1,6 +1,8 @@
 """Rating a segments layer again after a review, with the roads that it was first rated against."""
 
 import json
+from collections import defaultdict
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
@@ -13,23 +15,60 @@ from qgis.core import (
 )
 
 from ..core.errors import InputError
+from ..core.files import file_name, whereabouts
 from ..core.language import tr
-from ..core.records import Segment
-from ..processing.schema import columns
+from ..core.records import Segment, columns
+from ..processing.reading import layer_file
 from ..processing.surveying import RATED_WITH
+from .crack_queue import source_of
+from .project_layers import from_the_top
+
+
+def _roads_now(source: str, segments: QgsVectorLayer) -> str:
+    """The roads' address, though their file may have moved since the rating."""
+    if QgsProject.instance().mapLayer(source):
+        return source
+    path, bar, table = source.partition("|")
+    file = layer_file(segments)
+    places = list(whereabouts(path, file.parent if file else Path.cwd()))
+    places += [
+        own for own in map(layer_file, from_the_top()) if own and own.name == file_name(path)
+    ]
+    if not places:
+        raise InputError(
+            tr("The roads {name} are not there. Load them, and try again.", name=file_name(path))
+        )
+    return f"{places[0]}{bar}{table}"
+
+
+def _unfiltered(layer: QgsVectorLayer) -> QgsVectorLayer:
+    if layer.subsetString():
+        layer = layer.clone()
+        layer.setSubsetString("")
+    return layer
 
 
 def update_ratings(
     cracks: QgsVectorLayer, coverage: QgsVectorLayer, segments: QgsVectorLayer
 ) -> None:
     """Changes the layer in one undoable edit, since its file is open."""
+    if segments.subsetString():
+        raise InputError(
+            tr("Take the filter off {name}, so that all of it is used.", name=segments.name())
+        )
     settings = json.loads(segments.customProperty(RATED_WITH) or "{}")
     if not settings:
         raise InputError(tr("This layer does not say how it was rated. Run Rate roads instead."))
+    if "ROADS" in settings:
+        settings["ROADS"] = _roads_now(settings["ROADS"], segments)
     context = QgsProcessingContext()
     context.setProject(QgsProject.instance())
     algorithm = QgsApplication.processingRegistry().createAlgorithmById("pavetrace:rateroads")
-    parameters: dict[str, Any] = {"CRACKS": [cracks], "COVERAGE": [coverage], "SEGMENTS": "memory:"}
+    parameters: dict[str, Any] = {
+        "CRACKS": [cracks],
+        "COVERAGE": [_unfiltered(coverage)],
+        "SEGMENTS": "memory:",
+    }
     try:
         results, _ = algorithm.run(
             parameters | settings, context, QgsProcessingFeedback(), {}, False
@@ -48,27 +87,30 @@ def update_ratings(
 def _carry_over(rated: list[Any], segments: QgsVectorLayer) -> None:
     """Only our own fields change, so whatever the user added to the layer stays."""
 
-    def place(feature: Any) -> tuple[str, float, float, float]:
+    def place(feature: Any) -> tuple[float, ...]:
         middle = feature.geometry().boundingBox().center()
         precision = 5 if segments.crs().isGeographic() else 0
         return (
-            feature["road_id"],
-            feature["from_m"],
             round(middle.x(), precision),
             round(middle.y(), precision),
+            round(feature["length_m"]),
         )
 
-    old = {place(feature): feature for feature in segments.getFeatures()}
+    old = defaultdict(list)
+    for feature in segments.getFeatures():
+        old[place(feature)].append(feature)
     if any(place(feature) not in old for feature in rated):
         segments.destroyEditCommand()
         raise InputError(
             tr("The roads or the coverage have changed since this rating. Run Rate roads instead.")
         )
-    indices = {c.name: segments.fields().lookupField(c.name) for c in columns(Segment)}
+    indices = {c.name: source_of(segments).index(c.name) for c in columns(Segment)}
     for feature in rated:
-        was = old[place(feature)]
-        changes = {
-            i: feature[name] for name, i in indices.items() if i >= 0 and feature[name] != was[i]
-        }
-        if changes:
-            segments.changeAttributeValues(was.id(), changes)
+        for was in old[place(feature)]:
+            changes = {
+                i: feature[name]
+                for name, i in indices.items()
+                if i >= 0 and feature[name] != was[i]
+            }
+            if changes:
+                segments.changeAttributeValues(was.id(), changes)

@@ -1,20 +1,23 @@
 """The dock in which an engineer checks the findings, one key per decision."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from html import escape
+from itertools import zip_longest
 from typing import Any
 
 from qgis.core import QgsCoordinateTransform, QgsPointXY, QgsProject, QgsRectangle
-from qgis.gui import QgsMapLayerComboBox, QgsMapToolEmitPoint
-from qgis.PyQt.QtCore import Qt, QTimer
+from qgis.gui import QgsMapToolEmitPoint
+from qgis.PyQt.QtCore import Qt, QTimer, pyqtSlot
 from qgis.PyQt.QtGui import QImage, QKeySequence
 from qgis.PyQt.QtWidgets import (
     QComboBox,
     QDockWidget,
     QFormLayout,
     QHBoxLayout,
+    QInputDialog,
     QLabel,
     QPushButton,
     QSlider,
@@ -26,31 +29,25 @@ from ..core.defect_classes import CLASSES
 from ..core.errors import InputError
 from ..core.language import tr
 from ..core.publishing.palette import label
-from ..core.records import SEVERITIES
-from ..core.town.review import caption
+from ..core.records import SEVERITIES, Block
+from ..core.town.review import block_caption, caption
 from ..processing.algorithm import explain
 from ..processing.reading import layer_file
 from ..processing.schema import WGS84
 from .crack_queue import CrackQueue
 from .footage import Footage
 from .picture import Picture
-from .project_layers import role
+from .project_layers import companion, record_of, role
+from .rating_dialog import RatingDialog
 from .ratings import update_ratings
+from .record_queue import RecordQueue
+from .records import warn
 
 _SCRUB_TENTHS = 50
 _CLICK_PX = 12
 
 
-def _layer_box(wanted_role: str) -> QgsMapLayerComboBox:
-    box = QgsMapLayerComboBox()
-
-    def exclude() -> None:
-        layers = QgsProject.instance().mapLayers().values()
-        box.setExceptedLayerList([layer for layer in layers if role(layer) != wanted_role])
-
-    exclude()
-    box.model().sourceModel().rowsInserted.connect(exclude)
-    return box
+_CLASS_KEYS = "123456789"
 
 
 class ReviewDock(QDockWidget):
@@ -60,11 +57,10 @@ class ReviewDock(QDockWidget):
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
         self._iface, self._canvas = iface, iface.mapCanvas()
         self.queue: CrackQueue | None = None
-        self.footage, self._crack_in_view = Footage(), False
+        self.footage, self._crack_in_view = Footage(None, self), False
+        self._place: tuple[float, float] | None = None
         self._keys: dict[str, Callable[[], None]] = {}
-        self.cracks, self.coverage, self.segments = map(
-            _layer_box, ("CRACKS", "COVERAGE", "SEGMENTS")
-        )
+        self.records, self.block = QComboBox(), QLabel()
         self.order, self.kind, self.severity = QComboBox(), QComboBox(), QComboBox()
         self.picture, self.caption = Picture(), QLabel()
         self.slider = QSlider(Qt.Orientation.Horizontal)
@@ -73,13 +69,13 @@ class ReviewDock(QDockWidget):
         self._fill_choices()
         self._lay_out()
         self._connect()
-        self._guarded(self.reload)
+        self._guarded(self.list_records)
 
     def _fill_choices(self) -> None:
         self.order.addItems([tr("Least confident first"), tr("Worst first")])
-        for number, kind in enumerate(CLASSES, 1):
-            self.kind.addItem(f"{label(kind)} ({number})", kind)
-            self._keys[str(number)] = partial(self.set_class, kind)
+        for kind, key in zip_longest(CLASSES, _CLASS_KEYS):
+            self.kind.addItem(f"{label(kind)} ({key})" if key else label(kind), kind)
+            self._keys[key or kind] = partial(self.set_class, kind)
         self.severity.addItem(tr("Severity unknown") + " (U)", None)
         self._keys["U"] = partial(self.decide, {"severity": None}, 0)
         for key, severity in zip("LMH", SEVERITIES):
@@ -94,19 +90,27 @@ class ReviewDock(QDockWidget):
         return button
 
     def _lay_out(self) -> None:
+        self._for_record = [
+            self._button(tr("Note"), "N", self.write_note),
+            self._button(tr("Rate the block"), "B", self.rate_block),
+        ]
+        self._for_layers = [
+            self._button(tr("Update ratings"), "", self.update_ratings),
+            self._button(tr("Save edits"), "", self.save),
+        ]
         form = QFormLayout()
-        form.addRow(tr("Cracks"), self.cracks)
-        form.addRow(tr("Coverage"), self.coverage)
-        form.addRow(tr("Road condition"), self.segments)
+        form.addRow(tr("Record"), self.records)
         form.addRow(tr("Order"), self.order)
         rows = [
             [self.picture],
             [self.caption],
+            [self.block],
             [QLabel(tr("Video")), self.slider],
             [
                 self._button("◀", "Left", partial(self.decide, {}, -1)),
                 self._button(tr("Confirm"), "C", partial(self.decide, {"status": "confirmed"}, 1)),
                 self._button(tr("Reject"), "R", partial(self.decide, {"status": "rejected"}, 1)),
+                self._button(tr("Repaired"), "P", partial(self.decide, {"status": "repaired"}, 1)),
                 self._button("▶", "Right", partial(self.decide, {}, 1)),
             ],
             [self.kind, self.severity, self._button(tr("Undo"), "Z", self.undo)],
@@ -116,10 +120,7 @@ class ReviewDock(QDockWidget):
                     tr("Click a road to see it"), "", lambda: self._canvas.setMapTool(self.map_tool)
                 ),
             ],
-            [
-                self._button(tr("Update ratings"), "", self.update_ratings),
-                self._button(tr("Save edits"), "", self.save),
-            ],
+            [*self._for_record, *self._for_layers],
         ]
         column = QVBoxLayout()
         column.addLayout(form)
@@ -128,19 +129,12 @@ class ReviewDock(QDockWidget):
             for widget in widgets:
                 row.addWidget(widget)
             column.addLayout(row)
-        self.caption.setTextFormat(Qt.TextFormat.PlainText)
-        self.caption.setWordWrap(True)
+        for text in (self.caption, self.block):
+            text.setTextFormat(Qt.TextFormat.PlainText)
+            text.setWordWrap(True)
         self.slider.setRange(-_SCRUB_TENTHS, _SCRUB_TENTHS)
         self.slider.setPageStep(2)
-        for widget in (
-            self.cracks,
-            self.coverage,
-            self.segments,
-            self.order,
-            self.kind,
-            self.severity,
-            self.slider,
-        ):
+        for widget in (self.records, self.order, self.kind, self.severity, self.slider):
             widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
         self.setWidget(QWidget())
         self.widget().setLayout(column)
@@ -149,7 +143,9 @@ class ReviewDock(QDockWidget):
         def on(signal: Any, action: Callable[..., None]) -> None:
             signal.connect(lambda *values: self._guarded(action, *values[:1]))
 
-        on(self.cracks.layerChanged, lambda _: self.reload())
+        QgsProject.instance().layersAdded.connect(self._layers_changed)
+        QgsProject.instance().layersRemoved.connect(self._layers_changed)
+        on(self.records.activated, lambda _: self.reload())
         on(self.order.activated, lambda _: self.reload())
         on(
             self.kind.activated,
@@ -165,12 +161,13 @@ class ReviewDock(QDockWidget):
         self._scrubbing.setSingleShot(True)
         self.slider.valueChanged.connect(lambda: self._scrubbing.start(40))
 
-    def _guarded(self, action: Callable[..., None], *values: Any) -> None:
+    def _guarded(self, action: Callable[..., None], *values: Any, focus: bool = True) -> None:
         try:
             action(*values)
         except (InputError, OSError) as error:
-            self._iface.messageBar().pushWarning("PaveTrace", escape(explain(error)))
-        self.setFocus()
+            warn(self._iface, explain(error))
+        if focus:
+            self.setFocus()
 
     def keyPressEvent(self, event: Any) -> None:
         if action := self._keys.get(QKeySequence(event.key()).toString()):
@@ -182,31 +179,89 @@ class ReviewDock(QDockWidget):
         self._canvas.unsetMapTool(self.map_tool)
         super().closeEvent(event)
 
+    def list_records(self) -> None:
+        """Records first. A survey's own layers can be reviewed too."""
+        chosen = self.records.currentData()
+        layers = [
+            layer for layer in QgsProject.instance().mapLayers().values() if role(layer) == "CRACKS"
+        ]
+        self.records.clear()
+        for layer in sorted(layers, key=lambda layer: record_of(layer) is None):
+            file = layer_file(layer)
+            self.records.addItem(
+                f"{file.parent.name}/{file.name}" if file else layer.name(), layer.id()
+            )
+        self.records.setCurrentIndex(max(0, self.records.findData(chosen)))
+        if self.records.currentData() != chosen or not layers:
+            self.reload()
+
+    def choose(self, layer: Any) -> None:
+        """The record or the survey that a layer is of, if it is of any."""
+        for index in range(self.records.count()):
+            cracks = QgsProject.instance().mapLayer(self.records.itemData(index))
+            same = cracks is layer or (record_of(layer) and record_of(layer) == record_of(cracks))
+            if same and index != self.records.currentIndex():
+                self.records.setCurrentIndex(index)
+                self._guarded(self.reload)
+
     def reload(self) -> None:
-        layer, self.queue = self.cracks.currentLayer(), None
+        layer, self.queue = QgsProject.instance().mapLayer(self.records.currentData() or ""), None
+        record, worst_first = record_of(layer), self.order.currentIndex() == 1
+        for button in (*self._for_record, *self._for_layers):
+            button.setVisible((button in self._for_record) == bool(record or not layer))
         if layer:
-            with suppress(TypeError):  # connected already
-                layer.dataSourceChanged.connect(self._replaced, Qt.ConnectionType.UniqueConnection)
-            self.queue = CrackQueue(layer, self.order.currentIndex() == 1)
+            for signal in (
+                layer.dataSourceChanged,
+                layer.subsetStringChanged,
+                layer.afterCommitChanges,
+            ):
+                with suppress(TypeError):  # connected already
+                    signal.connect(self._replaced, Qt.ConnectionType.UniqueConnection)
+            self.queue = (
+                RecordQueue(layer, worst_first, record)
+                if record
+                else CrackQueue(layer, worst_first)
+            )
+            self.footage = Footage(layer_file(layer), self)
         self.show_crack()
 
+    @pyqtSlot()
     def _replaced(self) -> None:
-        self._guarded(self.reload)
+        if self.queue and self.sender() is self.queue.layer:
+            self._guarded(self.reload)
 
-    def _point_video(self, video: str, time_s: float) -> None:
-        self.footage.video, self.footage.anchor_s, self.picture.drawing = video, time_s, False
+    @pyqtSlot()
+    def _layers_changed(self) -> None:
+        self._guarded(self.list_records, focus=False)
+
+    def _rewind(self) -> None:
+        self.picture.drawing = False
         self.slider.setValue(0)
         self._scrubbing.stop()
+
+    def _block(self) -> Block | None:
+        if isinstance(self.queue, RecordQueue) and self._place:
+            return self.queue.block_at(*self._place)
+        return None
+
+    def _look_at(self, place: tuple[float, float] | None) -> None:
+        self._place = place
+        block = self._block()
+        self.block.setText(block_caption(block) if block else "")
 
     def show_crack(self) -> None:
         crack = self.queue.crack() if self.queue else None
         if not (self.queue and crack):
             self.picture.present(
-                QImage(), tr("No crack to show. Run a survey, or load its cracks layer.")
+                QImage(), tr("No crack to show. Open a record, and add drives to it.")
             )
             self.caption.clear()
+            self._look_at(None)
             return
-        self._point_video(crack.video or "", crack.video_s or 0)
+        self.footage.video, self.footage.clip = crack.video, crack.clip_id
+        self.footage.anchor_s = crack.video_s or 0
+        self._rewind()
+        self._look_at((crack.lon, crack.lat))
         self._crack_in_view = True
         self.picture.present(QImage(crack.snapshot or ""), tr("No photograph"))
         self.caption.setText(f"{self.queue.position + 1} / {len(self.queue.ids)}: {caption(crack)}")
@@ -231,7 +286,7 @@ class ReviewDock(QDockWidget):
         if self.picture.drawing:
             self.kind.setCurrentIndex(self.kind.findData(kind))
         elif self.queue and self._crack_in_view:
-            self.queue.set_class(kind)
+            self.queue.change({"kind": kind})
             self.show_crack()
 
     def undo(self) -> None:
@@ -239,24 +294,43 @@ class ReviewDock(QDockWidget):
             self.queue.undo()
             self.show_crack()
 
-    def save(self) -> None:
-        for layer in (self.cracks.currentLayer(), self.segments.currentLayer()):
-            if layer and layer.isEditable() and not layer.commitChanges():
-                raise InputError(" ".join(layer.commitErrors()))
-        self.reload()
+    def _reviewing(self) -> CrackQueue:
+        if self.queue is None:
+            raise InputError(tr("Open a record first."))
+        return self.queue
+
+    def write_note(self) -> None:
+        if (crack := self._reviewing().crack()) and self._crack_in_view:
+            note, given = QInputDialog.getText(
+                self, tr("Note"), label(crack.kind), text=crack.note or ""
+            )
+            self.decide({"note": note.strip() or None} if given else {}, 0)
+
+    def rate_block(self) -> None:
+        queue, block = self.queue, self._block()
+        if not (isinstance(queue, RecordQueue) and block):
+            raise InputError(tr("Click a road of a record first."))
+        dialog = RatingDialog(block, self)
+        if dialog.exec():
+            queue.set_rating(block.block_id, *dialog.rating())
+            self._look_at(self._place)
 
     def show_frame(self) -> None:
-        file = layer_file(self.cracks.currentLayer())
-        self.picture.present(self.footage.image(self.slider.value() / 10, file and file.parent))
+        self.picture.present(self.footage.image(self.slider.value() / 10))
 
     def show_road(self, point: QgsPointXY) -> None:
+        """A block that was never filmed can be rated all the same."""
+        crs = self._canvas.mapSettings().destinationCrs()
+        lon, lat = QgsCoordinateTransform(crs, WGS84, QgsProject.instance()).transform(point)
+        self._crack_in_view = False
+        self._rewind()
+        self._look_at((lon, lat))
+        self.picture.present(QImage(), tr("No photograph"))
+        self.caption.clear()
+        self.footage.video = None
         reach = 2 * _CLICK_PX * self._canvas.mapUnitsPerPixel()
         around = QgsRectangle.fromCenterAndSize(point, reach, reach)
-        self.footage.go_to_place(
-            self._needed(self.coverage), around, self._canvas.mapSettings().destinationCrs()
-        )
-        self._point_video(self.footage.video, self.footage.anchor_s)
-        self._crack_in_view = False
+        self.footage.go_to_place(self._reviewing().coverage(), around, crs)
         self.show_frame()
         self.caption.setText(tr("The road at {time:.1f} s of the video.", time=self.footage.time_s))
 
@@ -267,21 +341,20 @@ class ReviewDock(QDockWidget):
         self.caption.setText(tr("Choose the class, then drag a box round the defect."))
 
     def add_defect(self, box: list[float]) -> None:
-        if self.queue:
-            coverage, folder = self._needed(self.coverage), self.queue.snapshot_folder()
-            self.queue.add(self.footage.defect(coverage, self.kind.currentData(), box, folder))
-            self.show_crack()
+        queue = self._reviewing()
+        kind, folder = self.kind.currentData(), queue.snapshot_folder()
+        queue.add(self.footage.defect(queue.coverage(), kind, box, folder))
+        self.show_crack()
 
     def update_ratings(self) -> None:
-        update_ratings(*map(self._needed, (self.cracks, self.coverage, self.segments)))
+        queue = self._reviewing()
+        update_ratings(queue.layer, queue.coverage(), queue.of_same_survey("SEGMENTS"))
         self._iface.messageBar().pushSuccess(
             "PaveTrace", tr("The ratings are updated. Save edits to keep them.")
         )
 
-    @staticmethod
-    def _needed(box: QgsMapLayerComboBox) -> Any:
-        if box.currentLayer() is None:
-            raise InputError(
-                tr("Load the survey's cracks, coverage and road condition layers first.")
-            )
-        return box.currentLayer()
+    def save(self) -> None:
+        cracks = self._reviewing().layer
+        for layer in (cracks, companion(cracks, "SEGMENTS")):
+            if layer and layer.isEditable() and not layer.commitChanges():
+                raise InputError(" ".join(layer.commitErrors()))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Container
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -11,6 +12,7 @@ from ..progress import QUIET, Progress
 from ..records import Crack, Stretch
 from ..settings import AUTOMATIC, Settings
 from ..video.clip import VIDEO_SUFFIXES
+from ..video.identity import clip_id
 from ..video.recording import Recording, open_recording
 from .jobs import ClipResult, Pairing, pair, route_of, survey_clip
 from .runners import Runner, runner
@@ -37,10 +39,15 @@ MOST_CLIPS = 20_000
 
 @dataclass
 class FolderSurvey:
-    """`failed` gives the reason for each clip that could not be surveyed."""
+    """`failed` gives the reason for each clip that could not be surveyed.
+
+    `known` are the clips that were skipped, by their ids.
+    """
 
     cracks: list[Crack] = field(default_factory=list)
+    candidates: list[Crack] = field(default_factory=list)
     coverage: list[Stretch] = field(default_factory=list)
+    known: dict[str, Path] = field(default_factory=dict)
     failed: dict[Path, str] = field(default_factory=dict)
     surveyed: int = 0
     reused: int = 0
@@ -48,7 +55,12 @@ class FolderSurvey:
 
 class _Batch:
     def __init__(
-        self, folder: Path, snapshots: Path, settings: Settings, progress: Progress
+        self,
+        folder: Path,
+        snapshots: Path,
+        settings: Settings,
+        progress: Progress,
+        skip: Container[str],
     ) -> None:
         self.settings, self.progress, self.outcome = settings, progress, FolderSurvey()
         self.files = sorted(
@@ -58,7 +70,8 @@ class _Batch:
             and not any(part.startswith(".") for part in path.relative_to(folder.absolute()).parts)
             and path.parent.name != "finished clips"
         )
-        self.recordings = self._recordings(folder)
+        self.wanted: set[Path] = set()
+        self.recordings = self._recordings(folder, skip)
         self.store = Store(snapshots, settings)
 
     def _fail(self, paths: list[Path], error: Exception) -> None:
@@ -68,7 +81,7 @@ class _Batch:
                 tr("{name} was not surveyed: {reason}", name=path.name, reason=error)
             )
 
-    def _recordings(self, folder: Path) -> list[Recording]:
+    def _recordings(self, folder: Path, skip: Container[str]) -> list[Recording]:
         videos = [path for path in self.files if path.suffix.lower() in VIDEO_SUFFIXES]
         if not 0 < len(videos) <= MOST_CLIPS:
             raise InputError(
@@ -79,9 +92,24 @@ class _Batch:
                 )
             )
         recordings, taken = [], set()
+        originals: dict[str, Path] = {}
         for video in videos:
             self.progress.check()
             try:
+                clip = clip_id(video)
+                if originals.setdefault(clip, video) != video:
+                    self.progress.info(
+                        tr(
+                            "{name} is a copy of {other}, and is left out.",
+                            name=video.name,
+                            other=originals[clip].name,
+                        )
+                    )
+                    continue
+                if clip in skip:
+                    self.outcome.known[clip] = video
+                    continue
+                self.wanted.add(video)
                 if video not in taken:
                     recordings.append(open_recording(video, self.settings.whole_recording))
                     taken |= {clip.path for clip in recordings[-1].clips}
@@ -125,11 +153,13 @@ class _Batch:
             for warning in pairing.warnings:
                 self.progress.warn(f"{recording.clips[0].path.name}: {warning}")
             for place, clip in enumerate(recording.clips):
+                if clip.path not in self.wanted:
+                    continue
                 if clip.path.exists() and (kept := self.store.clip(recording, place, pairing)):
                     results[clip.path] = kept
                 else:
                     jobs.append((recording, place, pairing, self.settings))
-        self.outcome.reused = len(results)
+        self.outcome.reused = len(results) + len(self.outcome.known)
         for number, result in run(survey_clip, jobs, self.progress.part(0.15, 1)):
             recording, place, pairing, _ = jobs[number]
             path = recording.clips[place].path
@@ -141,6 +171,7 @@ class _Batch:
                 self.progress.info(tr("Finished {name}", name=path.name))
         for _, result in sorted(results.items()):
             self.outcome.cracks += result.cracks
+            self.outcome.candidates += result.candidates
             self.outcome.coverage += result.coverage
             for warning in result.warnings:
                 self.progress.warn(warning)
@@ -153,12 +184,16 @@ def survey_folder(
     settings: Settings = AUTOMATIC,
     scheduler: str | None = None,
     progress: Progress = QUIET,
+    skip: Container[str] = (),
 ) -> FolderSurvey:
-    """Every clip's cracks and coverage, ready for `rating.rate`. Resumes from `snapshots`."""
-    batch = _Batch(folder, snapshots, settings, progress)
+    """Every clip's cracks and coverage, ready for `rating.rate`. Resumes from `snapshots`.
+
+    Clips whose ids are in `skip` are not surveyed.
+    """
+    batch = _Batch(folder, snapshots, settings, progress, skip)
     with runner(scheduler) as run:
         outcome = batch.survey(run)
-    if not outcome.coverage:
+    if not outcome.coverage and not outcome.known:
         path, reason = next(iter(outcome.failed.items()))
         raise InputError(
             tr("No clip could be surveyed. {name}: {reason}", name=path.name, reason=reason)

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from pathlib import Path
 
+from ..defects.identity import identify
 from ..detection.catalogue import load_for_survey
 from ..errors import InputError
 from ..language import tr
@@ -121,6 +122,7 @@ def survey_clip(
     scan = Scan(drive, setup, load_for_survey(settings.detector, settings.model))
     with single_threaded_libraries(), tempfile.TemporaryDirectory() as folder:
         found = scan.run(Path(folder), None, replace(progress, warn=warnings.append))
+        identify(found.cracks + found.candidates, found.coverage)
         for crack in found.cracks:
             crack.snapshot = Path(crack.snapshot or "").name
         return ClipResult(

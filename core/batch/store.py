@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 
 import shapely
 
-from ..detection.catalogue import BUNDLED, model_path
+from ..detection.catalogue import model_label
 from ..files import write_whole
 from ..records import Crack, Stretch
 from ..scanning.camera import Camera
@@ -29,8 +29,10 @@ Loaded = TypeVar("Loaded")
 def _method_digest(settings: Settings) -> str:
     """Changes with the settings, the models, and the code that finds cracks."""
     digest = hashlib.sha256(repr(replace(settings, model=None)).encode())
-    code = sorted(Path(__file__).parents[1].rglob("*.py"))
-    for path in (model_path(settings.detector, settings.model), BUNDLED[0], *code):
+    digest.update(
+        f"{model_label(settings.detector, settings.model)} {model_label(0, None)}".encode()
+    )
+    for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
@@ -61,6 +62,8 @@ def _runs(
 ) -> list[_Run]:
     """Neighbours that need the same treatment, up to a size that can be let and afforded."""
     runs: list[_Run] = []
+    # By where they end, since roads that share a name may share chainages too.
+    growing: dict[tuple[str, int], list[_Run]] = defaultdict(list)
     for index in sorted(
         range(len(segments)), key=lambda i: (segments[i].road_id, segments[i].from_m)
     ):
@@ -74,18 +77,19 @@ def _runs(
             continue
         area_m2 = segment.length_m * (segment.width_m or LANE_WIDTH_M)
         cents = max(1, round(100 * area_m2 * treatment.cost_per_m2))
-        run = runs[-1] if runs else None
+        ending_here = growing[segment.road_id, round(segment.from_m)]
+        run = next((r for r in ending_here if _continues(segments[r.members[-1]], segment)), None)
         if not (
             run
             and run.treatment is treatment
             and run.length_m + segment.length_m <= LONGEST_JOB_M + 1
             and (run.cents + cents <= budget or min(cents, run.cents) > budget)
-            and _continues(segments[run.members[-1]], segment)
         ):
             runs.append(run := _Run(treatment))
         benefit = area_m2 * treatment.years_added * weights[index]
         work[index] = Work(treatment.treatment, cents / 100, benefit=round(benefit, 1))
         run.members.append(index)
+        growing[segment.road_id, round(segment.to_m)].append(run)
         run.cents += cents
         run.benefit += benefit
         run.length_m += segment.length_m
@@ -139,19 +143,23 @@ def plan(
             work[member].priority, work[member].funded, work[member].reason = priority, paid, reason
         jobs.append(
             Job(
-                priority,
-                first.road_id,
-                first.from_m,
-                last.to_m,
-                round(float(pcis[index]), 1),
-                run.treatment.treatment,
-                run.cents / 100,
-                round(run.benefit, 1),
-                paid,
-                reason,
+                priority=priority,
+                road_id=first.road_id,
+                from_m=first.from_m,
+                to_m=last.to_m,
+                pci_est=round(float(pcis[index]), 1),
+                treatment=run.treatment.treatment,
+                cost=run.cents / 100,
+                benefit=round(run.benefit, 1),
+                funded=paid,
+                reason=reason,
             )
         )
     spent = int(costs[funded].sum()) / 100
     return Plan(
-        work, jobs, spent, float(benefits[funded].sum()), float(benefits[worst_first].sum())
+        work=work,
+        jobs=jobs,
+        cost=spent,
+        benefit=float(benefits[funded].sum()),
+        worst_first_benefit=float(benefits[worst_first].sum()),
     )

@@ -32,6 +32,7 @@ def label(value: str) -> str:
         "unreviewed": tr("Unreviewed"),
         "confirmed": tr("Confirmed"),
         "rejected": tr("Rejected"),
+        "repaired": tr("Repaired"),
         "dark": tr("Too dark"),
         "glare": tr("Glare"),
         "blurred": tr("Blurred"),

@@ -53,6 +53,8 @@ def condition_table(segments: Sequence[Segment]) -> Table:
 
 def defect_table(segments: Sequence[Segment]) -> Table:
     rows = [[label(kind), sum(getattr(s, f"n_{kind}") for s in segments)] for kind in KINDS]
+    if other := sum(segment.n_other for segment in segments):
+        rows.append([tr("Recorded by an engineer"), other])
     return [[tr("Defect"), tr("Count")], *rows]
 
 
@@ -78,7 +80,7 @@ def worst_places(segments: Sequence[Segment], cracks: Sequence[Crack], most: int
     worst = sorted(
         (s for s in segments if s.pci_est is not None and s.count), key=lambda s: s.pci_est or 0
     )
-    counted = [c for c in cracks if c.count and c.status != "rejected" and c.kind in KINDS]
+    counted = [c for c in cracks if c.counted]
     points = shapely.STRtree(shapely.points(np.reshape([(c.lon, c.lat) for c in counted], (-1, 2))))
 
     def graveness(crack: Crack) -> tuple[bool, float]:

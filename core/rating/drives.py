@@ -8,21 +8,31 @@ import numpy as np
 import shapely
 from scipy.spatial import KDTree
 
-from ..geodesy import LocalPlane, counting_up, interpolate, running_total, step_lengths
+from ..geodesy import LocalPlane, counting_up, interpolate, right_of, running_total, step_lengths
 from ..records import ASPHALT, LANE_WIDTH_M, Crack, Stretch
 from ..scanning.coverage import NO_GPS
-from ..times import to_seconds
+from ..times import seconds_or_nan, to_seconds
 
 SAMPLE_M = 8.0
 SPARSE_M = 60.0
 _BETWEEN_DRIVES_M = 1000
 _LARGEST_JOIN_M = 15
 _FARTHEST_CRACK_M = 25
+# In finding the pass that saw a crack: how far off another clip counts, and each second.
+_OTHER_CLIP_M = 10_000
 _METRES_PER_SECOND_APART = 0.1
+_PLACE, _CLIP, _TIME = [0, 1], [2], [3]
+# Stretches of different clips or hours are one drive only if they meet.
+_SAME_RUN_S, _MEETING_M = 3600, 0.5
 
 
 def _seconds(records: Sequence[Crack | Stretch]) -> np.ndarray:
-    return np.array([to_seconds(record.time) if record.time else np.nan for record in records])
+    return np.array([seconds_or_nan(record.time) for record in records])
+
+
+def clip_of(record: Crack | Stretch) -> str | None:
+    """Layers from before clips had ids know them by their paths."""
+    return record.clip_id or record.video
 
 
 def usable_stretches(coverage: Sequence[Stretch]) -> list[Stretch]:
@@ -39,8 +49,8 @@ class Drives:
         parts, of_part = shapely.get_parts([s.line for s in stretches], return_index=True)
         lonlat, part = shapely.get_coordinates(parts, return_index=True)
         self._xy, stretch = plane.to_metres(lonlat), of_part[part]
-        self._videos = {name: i for i, name in enumerate({s.video: 0 for s in stretches})}
-        self._video = np.array([self._videos[s.video] for s in stretches])[stretch]
+        self._videos = {name: i for i, name in enumerate({clip_of(s): 0 for s in stretches})}
+        self._video = np.array([self._videos[clip_of(s)] for s in stretches])[stretch]
         self._time_s = _seconds(stretches)[stretch]
         seen_m = [(LANE_WIDTH_M if s.width_m is None else s.width_m) * s.valid for s in stretches]
         #: The surfaces seen, asphalt first.
@@ -49,8 +59,8 @@ class Drives:
             stretch
         ]
         steps, between = step_lengths(self._xy), np.diff(part) > 0
-        other_run = (np.diff(self._video) != 0) | (np.abs(np.diff(self._time_s)) > 3600)
-        breaks = between & (steps > np.where(other_run, 0.5, _LARGEST_JOIN_M))
+        other_run = (np.diff(self._video) != 0) | (np.abs(np.diff(self._time_s)) > _SAME_RUN_S)
+        breaks = between & (steps > np.where(other_run, _MEETING_M, _LARGEST_JOIN_M))
         self._width_m = np.append(np.array(seen_m)[stretch[:-1]] * ~between, 0)
         self._distance_m = running_total(np.where(breaks, _BETWEEN_DRIVES_M, steps))
         self._sample(np.flatnonzero(breaks), steps * ~breaks > SPARSE_M)
@@ -75,8 +85,10 @@ class Drives:
         return np.clip(after - 1, 0, len(self._distance_m) - 2)
 
     def _within_drive(self, distance_m: np.ndarray, change_m: np.ndarray | float) -> np.ndarray:
-        drive = np.searchsorted(self._limits_m[:, 0], distance_m + 1, side="right") - 1
-        return np.clip(distance_m + change_m, *self._limits_m[drive].T)
+        return np.clip(distance_m + change_m, *self._limits_m[self.drive_at(distance_m)].T)
+
+    def drive_at(self, distance_m: np.ndarray) -> np.ndarray:
+        return np.searchsorted(self._limits_m[:, 0], distance_m + 1, side="right") - 1
 
     def xy_at(self, distance_m: np.ndarray) -> np.ndarray:
         return interpolate(distance_m, self._distance_m, self._xy)
@@ -105,20 +117,19 @@ class Drives:
     def locate(self, cracks: Sequence[Crack], xy: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each crack's distance along the pass that saw it (NaN if none), and its offset."""
         step = self._step_at(self.samples)
-        videos = [self._videos.get(crack.video, -1) for crack in cracks]
-        ours = np.column_stack([self.xy, self._video[step] * 1e4, self._time_s[step]])
-        theirs = np.column_stack([xy, np.multiply(videos, 1e4), _seconds(cracks)])
-        ours, theirs = (
-            np.nan_to_num(a) * (1, 1, 1, _METRES_PER_SECOND_APART) for a in (ours, theirs)
-        )
+        our_clips = _OTHER_CLIP_M * self._video[step]
+        their_clips = _OTHER_CLIP_M * np.array([self._videos.get(clip_of(c), -1) for c in cracks])
+        our_times = _METRES_PER_SECOND_APART * np.nan_to_num(self._time_s[step])
+        their_times = _METRES_PER_SECOND_APART * np.nan_to_num(_seconds(cracks))
+        ours = np.column_stack([self.xy, our_clips, our_times])
+        theirs = np.column_stack([xy, their_clips, their_times])
         distance_m = np.full(len(cracks), np.nan)
-        # By video and time where the layers agree on them, else by place alone.
-        for clues in ([0, 1, 2, 3], [0, 1, 2], [0, 1]):
+        # By clip and time where the layers agree on them, else by place alone.
+        for clues in (_PLACE + _CLIP + _TIME, _PLACE + _CLIP, _PLACE):
             lost = np.flatnonzero(np.isnan(distance_m))
             if len(lost):
-                nearest = KDTree(ours[:, clues], balanced_tree=False).query(theirs[lost][:, clues])[
-                    1
-                ]
+                tree = KDTree(ours[:, clues], balanced_tree=False)
+                nearest = tree.query(theirs[lost][:, clues])[1]
                 near = np.linalg.norm(self.xy[nearest] - xy[lost], axis=1) <= _FARTHEST_CRACK_M
                 distance_m[lost[near]] = self.samples[nearest[near]]
         found = np.isfinite(distance_m)
@@ -129,5 +140,5 @@ class Drives:
                 xy[found] - self.xy_at(distance_m[found]),
             )
             distance_m[found] = self._within_drive(distance_m[found], (rest * ahead).sum(axis=1))
-            offset_m[found] = rest[:, 0] * ahead[:, 1] - rest[:, 1] * ahead[:, 0]
+            offset_m[found] = right_of(ahead, rest)
         return distance_m, offset_m

@@ -8,13 +8,13 @@ from scipy.spatial import KDTree
 
 from ..geodesy import counting_up, running_total, step_lengths
 from .lines import Lines
+from .network import TOUCHING_M
 
-_TOUCHING_M = 1.0
 # Long edges are cut too, so that both arms of a hairpin bend can be candidates.
 _LONGEST_EDGE_M = 60
 
 
-def _junctions(lines: Lines, shapes: np.ndarray, near: np.ndarray) -> np.ndarray:
+def junction_places(lines: Lines, shapes: np.ndarray, near: np.ndarray) -> np.ndarray:
     """Axis places where the near lines end, or touch or cross another."""
     tree = shapely.STRtree(shapes[near])
     first, second = tree.query(shapes[near], predicate="intersects")
@@ -23,7 +23,7 @@ def _junctions(lines: Lines, shapes: np.ndarray, near: np.ndarray) -> np.ndarray
     ends = np.concatenate([lines.start[near], lines.start[near] + lines.length_m[near]])
     spots = np.vstack([shapely.get_coordinates(crossings), lines.xy_at(ends)])
     points = shapely.points(np.unique(spots.round(2), axis=0))
-    point, line = tree.query(points, predicate="dwithin", distance=_TOUCHING_M)
+    point, line = tree.query(points, predicate="dwithin", distance=TOUCHING_M)
     line = near[line]
     flat_m = running_total(
         step_lengths(lines.xy) * (np.diff(lines.owner) == 0) + np.diff(lines.owner)
@@ -31,7 +31,7 @@ def _junctions(lines: Lines, shapes: np.ndarray, near: np.ndarray) -> np.ndarray
     along_m = shapely.line_locate_point(shapes[line], points[point])
     places = np.interp(flat_m[np.searchsorted(lines.owner, line)] + along_m, flat_m, lines.vertices)
     from_end_m = np.minimum(along_m, shapely.length(shapes[line]) - along_m)
-    return np.concatenate([ends, places[from_end_m > _TOUCHING_M / 2]])
+    return np.concatenate([ends, places[from_end_m > TOUCHING_M / 2]])
 
 
 class Graph:
@@ -45,13 +45,13 @@ class Graph:
         self.empty = not len(near)
         if self.empty:
             return
-        joints = np.unique(_junctions(lines, shapes, near))
+        joints = np.unique(junction_places(lines, shapes, near))
         pieces = np.ceil(lines.length_m[near] / _LONGEST_EDGE_M).astype(int)
         owner, rank = counting_up(pieces - 1)
         extra = lines.start[near][owner] + (rank + 1) * (lines.length_m[near] / pieces)[owner]
         places = np.union1d(joints, extra)
         self._node_xy = lines.xy_at(places)
-        pairs = KDTree(self._node_xy).query_pairs(1.2 * _TOUCHING_M, output_type="ndarray")
+        pairs = KDTree(self._node_xy).query_pairs(1.2 * TOUCHING_M, output_type="ndarray")
         same = sparse.coo_matrix((np.ones(len(pairs)), pairs.T), (len(places),) * 2)
         count, node = connected_components(same, directed=False)
         edges = np.flatnonzero(np.diff(lines.line_at(places)) == 0)

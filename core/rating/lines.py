@@ -6,7 +6,7 @@ import numpy as np
 import shapely
 
 from ..geodesy import LocalPlane, distances_m, interpolate, running_total
-from ..records import Road
+from .network import RoadLine
 
 
 class Lines:
@@ -15,23 +15,15 @@ class Lines:
     Each line starts at a whole metre of the axis, at or after `origin`.
     """
 
-    def __init__(self, roads: Sequence[Road], plane: LocalPlane, origin: int = 0) -> None:
+    def __init__(self, roads: Sequence[RoadLine], plane: LocalPlane, origin: int = 0) -> None:
         self.roads, self.plane = roads, plane
         shapes = np.array([road.line for road in roads], object)
-        several = shapely.get_num_geometries(shapes) > 1
-        shapes[several] = shapely.line_merge(shapes[several], directed=True)
-        parts, road = shapely.get_parts(shapes, return_index=True)
-        real = shapely.length(parts) > 0
-        #: The index of each line's road.
-        self.road = road[real]
-        self.lonlat, self.owner = shapely.get_coordinates(parts[real], return_index=True)
+        self.lonlat, self.owner = shapely.get_coordinates(shapes, return_index=True)
         steps = distances_m(self.lonlat[:-1], self.lonlat[1:]) * (np.diff(self.owner) == 0)
-        self.length_m = np.bincount(self.owner[1:], steps, len(self.road))
+        self.length_m = np.bincount(self.owner[1:], steps, len(roads))
         edges = origin + running_total(np.ceil(self.length_m).astype(int) + 1)
         self.start, self.end = edges[:-1], int(edges[-1])
         before_m = running_total(self.length_m)[:-1]
-        #: The chainage at which each line begins: a road's later parts carry on from earlier ones.
-        self.chainage_m = before_m - before_m[np.searchsorted(self.road, self.road)]
         self.vertices = (self.start - before_m)[self.owner] + running_total(steps)[
             : len(self.owner)
         ]
@@ -42,6 +34,11 @@ class Lines:
 
     def xy_at(self, place: np.ndarray) -> np.ndarray:
         return interpolate(place, self.vertices, self.xy)
+
+    def tangents(self, place: np.ndarray) -> np.ndarray:
+        line = self.line_at(place)
+        behind, beyond = (self.xy_at(self.inside(place + m, line)) for m in (-3, 3))
+        return (beyond - behind) / (np.linalg.norm(beyond - behind, axis=1)[:, None] + 1e-9)
 
     def inside(self, place: np.ndarray, line: np.ndarray) -> np.ndarray:
         return np.clip(place, self.start[line], self.start[line] + self.length_m[line])

@@ -17,7 +17,8 @@ _EDGES = 6
 _GPS_ERROR_M = 8.0
 _OFF_NETWORK_M = 22
 _ON_ROAD_M = 12
-_DETOUR_M = 5.0
+# A route is usually longer than the straight step by this much, and this share of the step.
+_DETOUR_M, _DETOUR_SHARE = 5.0, 0.15
 _HEADING_COST = 1.2
 _U_TURN_COST = 5.0
 _LEAVING_COST = 9.0
@@ -80,7 +81,7 @@ class _Trellis:
             same_edge, np.where(same_way, slid_m, np.abs(slid_m)), left_m + between_m + into_m
         )
         step_m = self.steps_m[first:last, None, None]
-        costs = np.abs(route_m - step_m) / (_DETOUR_M + 0.15 * step_m)
+        costs = np.abs(route_m - step_m) / (_DETOUR_M + _DETOUR_SHARE * step_m)
         # Turning back at a node looks like any other route through it, so it is spotted here.
         turned_back = (same_edge & ~same_way) | (~same_edge & (self.entries[a] == self.entries[b]))
         turned_back |= ~same_edge & (self.exits[a] == self.exits[b])
@@ -155,7 +156,7 @@ def match(
 ) -> tuple[np.ndarray, np.ndarray]:
     """The pieces of `lines` that the wanted steps drove, and the steps left off the network."""
     tables, left = [np.empty((0, 5))], steps.copy()
-    if not len(lines.road) or not steps.any():
+    if not lines.roads or not steps.any():
         return tables[0], left
     wanted = np.flatnonzero(steps)
     graph = Graph(lines, drives.xy[wanted], np.where(drives.chord[wanted] < 0, _REACH_M + 10, 200))

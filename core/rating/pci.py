@@ -45,7 +45,7 @@ def pci_from_deducts(deducts: Iterable[float]) -> float:
     kept = sorted(deducts, reverse=True)
     if sum(value > 2 for value in kept) <= 1:
         return max(0.0, 100 - sum(kept))
-    allowed = min(10, 1 + 9 / 98 * (100 - kept[0]))
+    allowed = min(10, 1 + 9 / 98 * (100 - kept[0]))  # the standard's m
     kept = [value * min(1, allowed - rank) for rank, value in enumerate(kept) if rank < allowed]
     worst = 0.0
     for q in range(sum(value > 2 for value in kept), 0, -1):

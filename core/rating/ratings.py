@@ -1,99 +1,92 @@
-"""The steps of a rating, in order."""
+"""The steps of a rating, in order, for cracks and coverage that are all in memory."""
 
-from collections import defaultdict
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
-import numpy as np
-import shapely
-
-from ..defect_classes import KINDS
+from ..defects.decisions import decision_in, prevailing
+from ..defects.grouping import Defect, group
+from ..defects.linking import find_links
+from ..defects.observations import Observation, digest
+from ..defects.voting import Ballot, Verdicts
 from ..errors import InputError
-from ..geodesy import LocalPlane
+from ..files import file_name
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Crack, Road, Segment, Stretch
-from .agreement import combine, group_cracks
-from .drives import Drives, usable_stretches
-from .placing import Placement, place_drives
-from .segments import add_coverage, cut_segments, score
-from .visits import SAME_SURVEY_S, Visits
-
-MOST_SEGMENTS = 2_000_000
+from .drives import clip_of, usable_stretches
+from .network import RoadLine, road_lines
+from .scoring import score_segment
+from .sections import Section
+from .segments import check_segment_count, cut_segments
+from .visits import SectionKey, Visit, lay_on_roads, section_at
 
 
 @dataclass
 class Rating:
-    """The segments' counts add up to the counts of the cracks that are not rejected."""
+    """The segments' counts add up to those of the cracks that are not rejected."""
 
     segments: list[Segment]
     cracks: list[Crack]
 
 
-def _on_roads(placement: Placement, places: np.ndarray) -> tuple[np.ndarray, np.ndarray, list]:
-    """At each axis place: the position, the road's direction, and its id and chainage."""
-    xy, tangents = np.zeros((2, len(places), 2))
-    labels = [("", 0.0)] * len(places)
-    for lines in (lines for lines in placement.networks if len(lines.road)):
-        here = np.flatnonzero((places >= lines.start[0]) & (places < lines.end))
-        line = lines.line_at(places[here])
-        behind, xy[here], beyond = (
-            lines.xy_at(lines.inside(places[here] + m, line)) for m in (-3, 0, 3)
-        )
-        tangents[here] = (beyond - behind) / (
-            np.linalg.norm(beyond - behind, axis=1)[:, None] + 1e-9
-        )
-        chainages = (places[here] - lines.start[line] + lines.chainage_m[line]).round(1)
-        for index, road, chainage_m in zip(
-            here.tolist(), lines.road[line].tolist(), chainages.tolist()
-        ):
-            labels[index] = (lines.roads[road].road_id, chainage_m)
-    return xy, tangents, labels
+def survey_mark(coverage: Iterable[Stretch]) -> str:
+    """The same for the same drives, however often their layers are saved."""
+    return digest(*sorted({str(clip_of(stretch)) for stretch in coverage}))
 
 
-def _settle(
-    cracks: list[Crack], drives: Drives, placement: Placement, visits: Visits, progress: Progress
-) -> tuple[list[Crack], list[float]]:
-    """One crack per defect, each with its axis place; NaN for one away from every drive."""
-    xy = drives.plane.to_metres(np.array([(crack.lon, crack.lat) for crack in cracks]))
-    driven_m, offset_m = drives.locate(cracks, xy)
-    strays = [replace(crack, count=0) for crack, m in zip(cracks, driven_m) if np.isnan(m)]
-    if strays:
+def with_defect_counts(coverage: Iterable[Stretch], cracks: Iterable[Crack]) -> list[Stretch]:
+    """The coverage, noting how many of the cracks are from each clip, so that they are missed."""
+    counts = Counter(map(clip_of, cracks))
+    return [replace(stretch, clip_defects=counts[clip_of(stretch)]) for stretch in coverage]
+
+
+def _where_cracks_are_known(
+    coverage: list[Stretch], cracks: Sequence[Crack], progress: Progress
+) -> list[Stretch]:
+    """A clip whose cracks were left out would pass for sound road."""
+    given = {name for crack in cracks for name in (crack.clip_id, crack.video)}
+    lacking = [bool(s.clip_defects) and clip_of(s) not in given for s in coverage]
+    for video in sorted({s.video or "" for s, lacks in zip(coverage, lacking) if lacks}):
         progress.warn(
             tr(
-                "{count} cracks lie away from all the coverage and are not counted. "
-                "Give the coverage of every drive that they came from.",
-                count=len(strays),
+                "The cracks of {name} were not given, so its road is not rated. Add that "
+                "survey's cracks layer.",
+                name=file_name(video),
             )
         )
-    near = np.isfinite(driven_m)
-    cracks, xy, driven_m = [c for c, ok in zip(cracks, near) if ok], xy[near], driven_m[near]
-    if not cracks:
-        return strays, [np.nan] * len(strays)
-    places, ways = placement.place(driven_m)
-    on_road, tangents, labels = _on_roads(placement, places)
-    chances, latest_s = visits.at(places, ways)
-    outdated = drives.seen_at(driven_m)[1] < latest_s - SAME_SURVEY_S
-    apart = on_road + 1e7 * outdated[:, None]
-    group = group_cracks(
-        cracks, apart, tangents * ways[:, None], driven_m, offset_m[near], chances, progress
-    )
-    aside = xy - on_road
-    right_m = np.bincount(group, aside[:, 0] * tangents[:, 1] - aside[:, 1] * tangents[:, 0])
-    members = defaultdict(list)
-    for index in np.argsort(places, kind="stable").tolist():
-        members[group[index]].append(index)
-    settled, where = [], []
-    for number, indices in sorted(members.items(), key=lambda item: min(item[1])):
-        middle = indices[len(indices) // 2]
-        crack = combine([cracks[index] for index in indices], int(chances[middle]))
-        crack.count *= not outdated[middle]
-        crack.road_id, crack.chainage_m = labels[middle]
-        crack.side = "right" if right_m[number] >= 0 else "left"
-        crack.direction = "forward" if ways[middle] > 0 else "backward"
-        settled.append(crack)
-        where.append(places[middle])
-    return settled + strays, where + [np.nan] * len(strays)
+    return [replace(s, valid=False) if lacks else s for s, lacks in zip(coverage, lacking)]
+
+
+def _defects(observations: list[Observation], progress: Progress) -> list[Defect]:
+    """A review of any pass's crack holds for the whole defect, which keeps that crack's id."""
+    defects = []
+    for defect_id, members in group(observations, find_links(observations, None, progress)).items():
+        decision = prevailing(decision_in(seen.crack) for seen in members)
+        own_id = decision and decision.crack.defect_id
+        defects.append(Defect.seen_as(own_id or defect_id, members, decision))
+    return defects
+
+
+def sections_of(
+    lines: Mapping[str, RoadLine], visits: Iterable[Visit], defects: Iterable[Defect]
+) -> dict[SectionKey, Section]:
+    contents: dict[SectionKey, tuple[list[Visit], list[Defect]]] = defaultdict(lambda: ([], []))
+    for visit in visits:
+        contents[visit.line_id, visit.section][0].append(visit)
+    for defect in defects:
+        contents[section_at(lines[defect.line_id], defect.along_m)][1].append(defect)
+    return {key: Section(lines[key[0]], key[1], *inside) for key, inside in contents.items()}
+
+
+def _verdicts(sections: Iterable[Section]) -> Verdicts:
+    tally: Counter[Ballot] = Counter()
+    for section in sections:
+        for (_, ballot), defects in section.ballots.items():
+            tally[ballot] += len(defects)
+    return Verdicts.of(tally)
 
 
 def rate(
@@ -104,39 +97,40 @@ def rate(
     progress: Progress = QUIET,
 ) -> Rating:
     """Rate `roads`, and the driven path wherever it leaves them, from one or many drives."""
-    stretches = usable_stretches(coverage)
+    stretches = _where_cracks_are_known(usable_stretches(coverage), cracks, progress)
     if not stretches:
         raise InputError(tr("The coverage has no lines. Give the coverage layer of a survey."))
-    drives = Drives(stretches, LocalPlane(shapely.get_coordinates([s.line for s in stretches])))
-    placement = place_drives(drives, roads, progress.part(0, 0.6))
-    if sum(lines.length_m.sum() for lines in placement.networks) > MOST_SEGMENTS * segment_length_m:
-        raise InputError(
-            tr(
-                "That makes over {limit:,} segments. Select fewer roads, or use longer segments.",
-                limit=MOST_SEGMENTS,
-            )
-        )
-    cuts = [
-        cut_segments(lines, segment_length_m, not i) for i, lines in enumerate(placement.networks)
-    ]
-    segments = [segment for part, _ in cuts for segment in part]
-    starts = np.concatenate([part for _, part in cuts])
-    visits = Visits(drives, placement)
-    add_coverage(segments, starts, visits)
-    if roads and not any(segment.coverage for segment in cuts[0][0]):
+    own = road_lines(roads, progress)
+    check_segment_count(own, segment_length_m)
+    laid = lay_on_roads(cracks, stretches, own, progress.part(0, 0.5))
+    lines = {line.line_id: line for line in own + laid.drawn}
+    if roads and laid.visits and all(lines[visit.line_id].road is None for visit in laid.visits):
         progress.warn(
             tr("The drive does not follow any of the roads. Check the roads layer's CRS.")
         )
+    if lost := sum(bool(crack.counted) for crack in laid.strays):
+        progress.warn(
+            tr(
+                "{count} cracks lie away from all the coverage and are not counted. "
+                "Give the coverage of every drive that they came from.",
+                count=lost,
+            )
+        )
+    defects = _defects(laid.observations, progress)
     progress.reach(0.7)
-
-    counted = [crack for crack in cracks if crack.kind in KINDS and crack.status != "rejected"]
-    others = [crack for crack in cracks if crack.kind not in KINDS or crack.status == "rejected"]
-    counted, places = _settle(counted, drives, placement, visits, progress) if counted else ([], [])
-    inside = defaultdict(list)
-    for crack, index in zip(counted, (starts.searchsorted(places, side="right") - 1).tolist()):
-        if crack.count:
-            inside[index].append(crack)
-    for index, segment in enumerate(segments):
+    sections = sections_of(lines, laid.visits, defects)
+    mark = survey_mark(coverage)
+    voted = all(crack.merged_in == mark or decision_in(crack) for crack in cracks)
+    verdicts = None if voted else _verdicts(sections.values())
+    settled = {key: (section, section.findings(verdicts)) for key, section in sections.items()}
+    segments = cut_segments(list(lines.values()), segment_length_m)
+    for segment, span in segments:
         progress.check()
-        score(segment, inside.get(index, ()), segment.road is None or roads[segment.road].rated)
-    return Rating(segments, counted + others)
+        score_segment(segment, span, settled)
+    order = {defect.defect_id: index for index, defect in enumerate(defects)}
+    rated = [finding.crack for _, findings in settled.values() for finding in findings]
+    rated.sort(key=lambda crack: order[str(crack.defect_id)])
+    for crack in rated:
+        crack.merged_in = mark
+    strays = [replace(crack, count=0) for crack in laid.strays]
+    return Rating(segments=[segment for segment, _ in segments], cracks=rated + strays)

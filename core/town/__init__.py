@@ -1,1 +1,1 @@
-"""What a town keeps: its drives, and what its engineers decided about them."""
+"""What a town keeps: its roads, its drives, and what its engineers decided, in one record."""

@@ -3,32 +3,31 @@
 from __future__ import annotations
 
 import csv
-from collections.abc import Sequence
-from dataclasses import replace
+from collections.abc import Callable, Sequence
 from datetime import timedelta
+from itertools import compress
 from pathlib import Path
 
 import numpy as np
 import shapely
-from scipy.spatial import KDTree
 
-from ..defect_classes import BY_LENGTH
+from ..defect_classes import BY_LENGTH, LINEAR, UNDETECTED
 from ..errors import InputError
 from ..geodesy import LocalPlane, running_total, step_lengths
 from ..language import tr
 from ..learning.labels import BOX_COLUMNS
 from ..progress import QUIET, Progress
 from ..publishing.palette import label
-from ..records import CREDITED_WIDTH_M, Crack, Stretch
+from ..records import SAME_SURVEY_S, Block, Crack, Stretch
 from ..scanning.camera import Camera
 from ..scanning.sampling import AtTimes
 from ..scanning.snapshots import outline, save_snapshot, to_jpeg
 from ..scanning.view import RoadView, usable_range_m
+from ..times import seconds_or_nan
 from ..video.clip import open_clip
 from ..video.frames import map_frames
 from ..video.recording import Recording
 
-_SAME_CRACK_M = 2.0
 _FARTHEST_M = 30
 _SMALLEST_CROP_PX = 320
 
@@ -51,23 +50,24 @@ def caption(crack: Crack) -> str:
         facts += [f"{size:.3g} {unit}"] if size else []
     if crack.confidence is not None:
         facts.append(tr("confidence {value:.2f}", value=crack.confidence))
-    return ", ".join(facts)
+    if not crack.count and crack.status == "unreviewed":
+        facts.append(tr("not counted"))
+    return ", ".join(facts + ([crack.note] if crack.note else []))
 
 
-def reclassified(crack: Crack, kind: str) -> Crack:
-    """The crack as another class, its size carried between a length and an area if need be."""
-    length_m, area_m2 = crack.length_m, crack.area_m2
-    if kind in BY_LENGTH and area_m2:
-        length_m, area_m2 = round(area_m2**0.5, 2), None
-    elif kind not in BY_LENGTH and crack.length_m:
-        length_m, area_m2 = None, round(crack.length_m * CREDITED_WIDTH_M, 2)
-    return replace(crack, kind=kind, length_m=length_m, area_m2=area_m2)
+def block_caption(block: Block) -> str:
+    between = " – ".join(filter(None, (block.from_street, block.to_street)))
+    name = (block.street or block.road_id) + (f" ({between})" if between else "")
+    pci = "" if block.pci_est is None else f"PCI {block.pci_est:.0f}, "
+    return f"{name}: {pci}{label(block.condition)}"
 
 
 def nearest_stretch(stretches: Sequence[Stretch], lon: float, lat: float) -> Stretch:
     if not stretches:
         raise InputError(tr("No surveyed road is there. Click on the coverage line."))
-    return min(stretches, key=lambda stretch: stretch.line.distance(shapely.Point(lon, lat)))
+    times_s = np.array([seconds_or_nan(stretch.time) for stretch in stretches])
+    latest = compress(stretches, ~(times_s < np.fmax.reduce(times_s) - SAME_SURVEY_S))
+    return min(latest, key=lambda stretch: stretch.line.distance(shapely.Point(lon, lat)))
 
 
 class DrivenPath:
@@ -76,7 +76,7 @@ class DrivenPath:
     def __init__(self, stretches: Sequence[Stretch]) -> None:
         stretches = sorted((s for s in stretches if s.camera_model), key=lambda s: s.video_s or 0)
         if not stretches:
-            raise InputError(tr("Choose the coverage layer of this video's survey."))
+            raise InputError(tr("This video has no coverage to place a defect by."))
         self._first = stretches[0]
         self.camera = Camera.from_json(str(self._first.camera_model))
         lonlat = shapely.get_coordinates([s.line for s in stretches])
@@ -117,14 +117,16 @@ class DrivenPath:
         lon, lat = self._plane.to_lonlat(xy[None])[0].tolist()
         across_m = float(np.mean(corners[[1, 2], 0] - corners[[0, 3], 0]))
         length_m = float(np.ptp(corners[:, 1])) if kind == "longitudinal" else across_m
+        if kind not in LINEAR:
+            length_m = max(across_m, float(np.ptp(corners[:, 1])))
         view = RoadView(camera)
         picture = frame.copy()
         outline(picture, box, kind, kind)
         began, video = self._first.time, str(self._first.video)
         return Crack(
-            lon,
-            lat,
-            kind,
+            lon=lon,
+            lat=lat,
+            kind=kind,
             time=began and began + timedelta(seconds=time_s - (self._first.video_s or 0)),
             snapshot=str(
                 save_snapshot(view.snapshot_of(picture), folder, f"{Path(video).stem[:60]}_added")
@@ -136,48 +138,28 @@ class DrivenPath:
             video=video,
             video_s=round(time_s, 3),
             status="confirmed",
+            clip_id=self._first.clip_id,
             box=",".join(f"{side:.0f}" for side in box),
         )
 
 
-def keep_reviews(
-    found: list[Crack], earlier: Sequence[Crack], videos: set[str | None]
-) -> list[Crack]:
-    """A new survey's cracks, with the reviewed ones of an earlier run in place of their twins."""
-    reviewed = [crack for crack in earlier if crack.status != "unreviewed"]
-    names = {Path(video or "").name for video in videos}
-    if any(crack.video and Path(crack.video).name not in names for crack in reviewed):
-        raise InputError(
-            tr(
-                "The cracks output holds reviewed cracks from another video. "
-                "Choose a new output file."
-            )
-        )
-    if not reviewed or not found:
-        return found + reviewed
-    places = np.array([(crack.lon, crack.lat) for crack in found + reviewed])
-    xy = LocalPlane(places).to_metres(places)
-    by_picture = {Path(crack.snapshot or "").name: index for index, crack in enumerate(found)}
-    tree, twins = KDTree(xy[: len(found)]), set()
-    for crack, place in zip(reviewed, xy[len(found) :]):
-        near = [
-            i for i in tree.query_ball_point(place, _SAME_CRACK_M) if found[i].kind == crack.kind
-        ]
-        same = by_picture.get(Path(crack.snapshot or "-").name)
-        twins |= {same} if same is not None else set(near)
-    return [c for i, c in enumerate(found) if i not in twins] + [
-        replace(c, passes=None) for c in reviewed
-    ]
-
-
-def export_reviewed(cracks: Sequence[Crack], folder: Path, progress: Progress = QUIET) -> int:
+def export_reviewed(
+    cracks: Sequence[Crack],
+    video_of: Callable[[Crack], Path | None],
+    folder: Path,
+    progress: Progress = QUIET,
+) -> int:
     """Crops of reviewed cracks and their boxes.csv. A rejected crack's crop has no box."""
     reviewed = [c for c in cracks if c.status != "unreviewed" and c.box and c.video]
+    reviewed = [crack for crack in reviewed if crack.kind not in UNDETECTED]
     rows, written = [], 0
     for number, crack in enumerate(reviewed):
         progress.reach(number / len(reviewed))
+        if (video := video_of(crack)) is None:
+            progress.warn(tr("The video {path} is not there.", path=crack.video))
+            continue
         try:
-            frame, _ = frame_at(Path(str(crack.video)), crack.video_s or 0)
+            frame, _ = frame_at(video, crack.video_s or 0)
         except (InputError, OSError) as error:
             progress.warn(str(error))
             continue
@@ -187,7 +169,7 @@ def export_reviewed(cracks: Sequence[Crack], folder: Path, progress: Progress = 
         name = f"{Path(str(crack.video)).stem[:60]}_{crack.video_s}_{box[0]}_{box[1]}.jpg"
         (folder / name).write_bytes(to_jpeg(frame[low[1] : high[1], low[0] : high[0]], 95))
         written += 1
-        if crack.status == "confirmed":
+        if crack.status != "rejected":
             rows.append([name, crack.kind, *(box - np.tile(low, 2))])
     if not written:
         raise InputError(

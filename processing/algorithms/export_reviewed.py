@@ -38,11 +38,17 @@ class ExportReviewed(Algorithm):
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
         from ...core.town.review import export_reviewed
+        from ...core.town.videos import Videos
 
         if (outputs.files["OUTPUT"] / "boxes.csv").exists():
             raise InputError(tr("That folder already has a boxes.csv. Choose a new folder."))
+        source = inputs.source("CRACKS")
+        videos = Videos(source.file)
         count = export_reviewed(
-            inputs.source("CRACKS").cracks(), outputs.staged("OUTPUT"), inputs.progress
+            source.cracks(),
+            lambda crack: videos.find(crack.video, crack.clip_id),
+            outputs.staged("OUTPUT"),
+            inputs.progress,
         )
         inputs.progress.info(tr("Images written: {count}", count=count))
         return {}

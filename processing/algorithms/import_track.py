@@ -5,11 +5,12 @@ from typing import Any
 from qgis.core import Qgis, QgsGeometry, QgsPointXY
 
 from ...core.language import tr
+from ...core.records import Column
 from .. import parameters as define
 from ..algorithm import Algorithm
 from ..inputs import Inputs
 from ..outputs import Outputs
-from ..schema import Column, make_fields, to_qt
+from ..schema import make_fields, to_qt
 from ..writing import Table, write
 
 

@@ -17,6 +17,7 @@ from ..writing import geometries, table_of, with_attributes, write
 class Plan(Algorithm):
     NAME = "plan"
     GROUP = "manage"
+    SEGMENTS_TABLE = "blocks"
 
     def displayName(self) -> str:
         return tr("Plan maintenance")
@@ -119,7 +120,6 @@ def _treatments(inputs: Inputs) -> list[Any]:
     if table is None:
         inputs.progress.warn(tr("The costs use example prices in US dollars. Give your own table."))
         return read_treatments()
-    # GDAL takes a title row for the headings, and so misses the separator.
-    if table.file and table.file.suffix.lower() in (".csv", ".tsv", ".txt"):
-        return read_treatments(table.file)
+    if table.text_file:
+        return read_treatments(table.text_file)
     return treatments_from_rows(table.cells())

@@ -7,7 +7,7 @@ from .. import parameters as define
 from ..algorithm import Algorithm
 from ..inputs import Inputs
 from ..outputs import Outputs
-from ..surveying import RoadRating
+from ..surveying import RoadRating, stored_surveys
 
 
 class RateRoads(Algorithm):
@@ -21,15 +21,12 @@ class RateRoads(Algorithm):
         return tr(
             "Rates roads from the cracks and coverage of one or many drives, without the video. "
             "Rejected cracks are left out, and a crack seen on several passes counts once. The "
-            "PCI is an estimate from cracks and potholes alone, for asphalt."
+            "PCI is an estimate from cracks, potholes and patches, for asphalt."
         )
 
     def parameters(self) -> list[Any]:
         return [
-            define.layers("CRACKS", tr("Cracks"), tr("The cracks of each drive."), define.POINTS),
-            define.layers(
-                "COVERAGE", tr("Coverage"), tr("The coverage of the same drives."), define.LINES
-            ),
+            *define.surveys_in(),
             *define.roads(),
             define.segments_out(False),
             define.sink(
@@ -43,9 +40,6 @@ class RateRoads(Algorithm):
         ]
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
-        cracks = [crack for source in inputs.sources("CRACKS") for crack in source.cracks()]
-        coverage = [
-            stretch for source in inputs.sources("COVERAGE") for stretch in source.coverage()
-        ]
+        cracks, coverage = stored_surveys(inputs)
         RoadRating(inputs, outputs).write(cracks, coverage, "RATED_CRACKS", 0.2)
         return {}

@@ -2,14 +2,12 @@
 
 from typing import Any
 
-from qgis.core import QgsProcessingOutputNumber
-
 from ...core.language import tr
 from .. import parameters as define
 from ..algorithm import Algorithm
 from ..inputs import Inputs
 from ..outputs import Outputs
-from ..surveying import SurveyLayers
+from ..surveying import SurveyLayers, clip_counts
 
 
 class SurveyFolder(Algorithm):
@@ -28,29 +26,15 @@ class SurveyFolder(Algorithm):
 
     def parameters(self) -> list[Any]:
         return [
-            define.folder(
-                "INPUT",
-                tr("Folder of videos and tracks"),
-                tr("Folders inside it are searched too."),
-            ),
+            define.videos_folder(),
             *define.roads(),
             *define.survey_settings(),
-            define.advanced(
-                define.text(
-                    "SCHEDULER",
-                    tr("Dask scheduler"),
-                    tr("An address such as tcp://host:8786, to share the clips among its workers."),
-                )
-            ),
+            define.scheduler(),
             *define.survey_outputs(),
         ]
 
     def figures(self) -> list[Any]:
-        return [
-            QgsProcessingOutputNumber("CLIPS_SURVEYED", tr("Clips surveyed")),
-            QgsProcessingOutputNumber("CLIPS_REUSED", tr("Clips kept from an earlier run")),
-            QgsProcessingOutputNumber("CLIPS_FAILED", tr("Clips that failed")),
-        ]
+        return define.clip_counts()
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
         from ...core.batch import survey_folder
@@ -64,8 +48,4 @@ class SurveyFolder(Algorithm):
             inputs.progress.part(0, 0.95),
         )
         layers.write(found.cracks, found.coverage)
-        return {
-            "CLIPS_SURVEYED": found.surveyed,
-            "CLIPS_REUSED": found.reused,
-            "CLIPS_FAILED": len(found.failed),
-        }
+        return clip_counts(found)

@@ -19,6 +19,7 @@ from ..simulator.trip import PLANE, correlated_noise
 
 _NOISE_MEMORY_M = 200
 _TRIES = 5
+_PASSES = (1, 2, 3, 5)
 
 
 def _roads(path: Path) -> list[Road]:
@@ -98,6 +99,12 @@ def _f1(cracks: list[Crack], truth: np.ndarray, path: town.Path) -> float:
     return float(2 * near[linear_sum_assignment(near, maximize=True)].sum() / sum(near.shape))
 
 
+def _counted(surveys: list[tuple[list[Crack], list[Stretch]]], roads: list[Road]) -> list[Crack]:
+    cracks = [crack for found, _ in surveys for crack in found]
+    coverage = [stretch for _, driven in surveys for stretch in driven]
+    return [crack for crack in rate(cracks, coverage, roads).cracks if crack.count]
+
+
 def passes(data: Path, work: Path) -> None:
     """3 m of GPS drift, 20% missed, and false alarms of 15% on each pass of 4 km."""
     path, roads = town.Path(np.array([[0, 0], [1500, 0], [1500, 1000], [0, 1000]])), town.grid(15)
@@ -105,9 +112,23 @@ def passes(data: Path, work: Path) -> None:
         truth = path.defects(count, np.random.default_rng(count))
         surveys = [path.survey(truth, 10 + n, 3, 0.2, round(0.15 * count)) for n in range(5)]
         for used in (1, 5):
-            cracks, coverage = ([item for s in surveys[:used] for item in s[i]] for i in (0, 1))
-            counted = [crack for crack in rate(cracks, coverage, roads).cracks if crack.count]  # type: ignore[arg-type]
+            counted = _counted(surveys[:used], roads)
             print(
                 f"{count} cracks, {used} pass(es): count {len(counted) / count - 1:+.1%}, F1 "
                 f"{_f1(counted, truth, path):.3f}"
             )
+    _by_recall(path, roads)
+
+
+def _by_recall(path: town.Path, roads: list[Road]) -> None:
+    """The mean count of 200 potholes, with 3 m of GPS drift and no false alarms."""
+    for recall in (0.3, 0.5, 0.7, 0.9):
+        counts = np.zeros(len(_PASSES))
+        for seed in range(_TRIES):
+            truth = path.defects(200, np.random.default_rng(100 + seed))
+            truth[:, 2] = KINDS.index("pothole")
+            surveys = [
+                path.survey(truth, 100 + 10 * seed + n, 3, 1 - recall) for n in range(max(_PASSES))
+            ]
+            counts += [len(_counted(surveys[:used], roads)) for used in _PASSES]
+        print(f"recall {recall:.0%}, after {_PASSES} passes: {(counts / _TRIES).round(1).tolist()}")

@@ -1,4 +1,4 @@
-"""Print timings: bench WORK FFMPEG [survey] [long] [others]. Run it on an idle machine."""
+"""Print timings: bench WORK FFMPEG [survey] [long] [others] [record], on an idle machine."""
 
 import sys
 import tempfile
@@ -7,7 +7,7 @@ from pathlib import Path
 from qgis.core import QgsApplication
 
 from ..qgis_process import QgisProcess
-from . import others, surveys
+from . import others, record, surveys
 from .clips import Clips
 
 if __name__ == "__main__":
@@ -19,6 +19,7 @@ if __name__ == "__main__":
         "survey": surveys.against_peers,
         "long": surveys.long_drives,
         "others": others.every_algorithm,
+        "record": record.large_town,
     }
     with tempfile.TemporaryDirectory() as home:
         for name in sys.argv[3:] or sections:

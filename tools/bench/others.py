@@ -37,11 +37,7 @@ def _town(folder: Path, blocks: int, drives: int, drive_km: float) -> dict[str, 
     if not paths["ROADS"].exists():
         rng, cracks, coverage = np.random.default_rng(0), [], []
         for number in range(drives):
-            runs = rng.integers(1, 6, int(drive_km * 10 / 3))[:, None] * np.resize(
-                np.eye(2), (int(drive_km * 10 / 3), 2)
-            )
-            bounced = (rng.integers(0, 2 * blocks, 2) + np.cumsum(runs, axis=0)) % (2 * blocks)
-            path = town.Path(100.0 * np.minimum(bounced, 2 * blocks - bounced))
+            path = town.zigzag(blocks, drive_km, rng)
             found, driven = path.survey(path.defects(int(path.length_m / 5), rng), number, 3)
             cracks += found
             coverage += driven

@@ -1,6 +1,7 @@
 """Surveys of a road network made up directly as cracks and coverage, with no video."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import shapely
@@ -9,6 +10,7 @@ from ...core.defect_classes import BY_LENGTH, KINDS
 from ...core.geodesy import interpolate, running_total, step_lengths
 from ...core.records import Crack, Road, Stretch
 from ...core.times import to_datetime
+from ...core.town.footage import Footage
 from .trip import PLANE, START_S, correlated_noise
 
 _STEP_M = 10
@@ -52,7 +54,8 @@ class Path:
 
     def defects(self, count: int, rng: np.random.Generator) -> np.ndarray:
         """Rows of distance, offset and class number."""
-        places = rng.uniform((5, -1.5), (self.length_m - 5, 1.5), (count, 2))
+        margin_m = min(5, self.length_m / 2)
+        places = rng.uniform((margin_m, -1.5), (self.length_m - margin_m, 1.5), (count, 2))
         return np.column_stack([places, rng.choice(len(_USUAL_SHARES), count, p=_USUAL_SHARES)])
 
     def survey(
@@ -90,3 +93,18 @@ class Path:
                 Crack(lon, lat, KINDS[int(kind)], 1, time, confidence=0.6, video=video, **size)
             )
         return cracks, coverage
+
+    def footage(self, defects: np.ndarray, number: int = 0, **flaws: Any) -> Footage:
+        """The same pass as a clip for a record."""
+        cracks, coverage = self.survey(defects, number, **flaws)
+        for each in (*cracks, *coverage):
+            each.clip_id = f"clip{number:04d}"  # type: ignore[attr-defined]
+        return Footage(f"clip{number:04d}", coverage, cracks)
+
+
+def zigzag(blocks: int, length_km: float, rng: np.random.Generator) -> Path:
+    """A way through `grid(blocks)`, which turns every few blocks and at the town's edge."""
+    turns = int(length_km * 10 / 3)
+    legs = rng.integers(1, 6, turns)[:, None] * np.resize(np.eye(2), (turns, 2))
+    bounced = (rng.integers(0, 2 * blocks, 2) + np.cumsum(legs, axis=0)) % (2 * blocks)
+    return Path(100.0 * np.minimum(bounced, 2 * blocks - bounced))

@@ -1,0 +1,1 @@
+"""From what each pass observed to one defect each, and what engineers decided about it."""

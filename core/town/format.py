@@ -1,0 +1,59 @@
+"""Telling a record from any other file, and its format version. Needs no library."""
+
+from __future__ import annotations
+
+import sqlite3
+from contextlib import closing, suppress
+from pathlib import Path
+
+from ..errors import InputError
+from ..language import tr
+
+#: Raise it, and migrate in `check_format`, whenever the tables or their meaning change.
+FORMAT_VERSION = 1
+FORMAT_SETTING = "pavetrace_format"
+_PATIENCE_S = 20
+
+
+def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
+    # With an empty authority, so that SQLite takes a Windows network path for a path.
+    address = path.absolute().as_uri().removeprefix("file:")
+    address = address if address.startswith("///") else f"//{address}"
+    return sqlite3.connect(
+        f"file:{address}?mode={mode}", _PATIENCE_S, isolation_level=None, uri=True
+    )
+
+
+def _version(path: Path) -> int | None:
+    with closing(connect(path)) as db:
+        if {"name", "value"} <= {column[1] for column in db.execute("PRAGMA table_info(settings)")}:
+            for (value,) in db.execute(
+                "SELECT value FROM settings WHERE name = ?", [FORMAT_SETTING]
+            ):
+                return int(value)
+    return None
+
+
+def is_record(path: Path | None) -> bool:
+    if path and path.suffix.lower() == ".gpkg":
+        with suppress(sqlite3.Error):
+            return _version(path) is not None
+    return False
+
+
+def check_format(path: Path) -> None:
+    if not path.exists():
+        raise InputError(tr("{path} does not exist. Check its name and its drive.", path=path))
+    version = _version(path)
+    if version is None:
+        raise InputError(
+            tr(
+                "{name} is not a PaveTrace record. Choose your record, or a name that no file "
+                "has yet.",
+                name=path.name,
+            )
+        )
+    if version > FORMAT_VERSION:
+        raise InputError(
+            tr("{name} was made by a newer PaveTrace. Update the plugin.", name=path.name)
+        )

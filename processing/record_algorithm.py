@@ -1,0 +1,83 @@
+"""What the algorithms that change a record share."""
+
+from __future__ import annotations
+
+from pathlib import Path
+from typing import Any, ClassVar
+
+from qgis.core import (
+    QgsProcessingContext,
+    QgsProcessingLayerPostProcessorInterface,
+    QgsProcessingOutputFile,
+    QgsProcessingUtils,
+)
+from qgis.PyQt.QtCore import QTimer
+
+from ..core.errors import InputError
+from ..core.language import tr
+from . import record_layers
+from .algorithm import Algorithm
+from .inputs import Inputs
+from .outputs import Outputs
+
+
+class _AsStored(QgsProcessingLayerPostProcessorInterface):
+    """The toolbox opens every result switched on, and without its stored style."""
+
+    # Python must hold each one until QGIS has called it.
+    _waiting: ClassVar[list[_AsStored]] = []
+
+    def __init__(self, visible: bool) -> None:
+        super().__init__()
+        self._visible = visible
+        self._waiting.append(self)
+
+    def postProcessLayer(self, layer: Any, context: Any, feedback: Any) -> None:
+        layer.loadDefaultStyle()
+        root, layer_id = context.project().layerTreeRoot(), layer.id()
+
+        def switch() -> None:
+            if node := root.findLayer(layer_id):
+                node.setItemVisibilityChecked(self._visible)
+
+        QTimer.singleShot(0, switch)
+
+
+class RecordAlgorithm(Algorithm):
+    GROUP = "record"
+    _record: Path | None = None
+
+    def change(self, record: Path, inputs: Inputs) -> dict[str, Any]:
+        """Does the work, and returns the values of `counts`."""
+        raise NotImplementedError
+
+    def counts(self) -> list[Any]:
+        return []
+
+    def figures(self) -> list[Any]:
+        return [QgsProcessingOutputFile("RECORD", tr("Record")), *self.counts()]
+
+    def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
+        record = inputs.record()
+        if record.suffix.lower() != ".gpkg":
+            raise InputError(tr("A record is a GeoPackage. Give it a name that ends in .gpkg."))
+        record_layers.refuse_unsaved(record, inputs.context.project())
+        counts = self.change(record, inputs)
+        self.committed = True
+        record_layers.dress(record)
+        self._record = record
+        return counts | {"RECORD": str(record)}
+
+    def postProcessAlgorithm(self, context: Any, feedback: Any) -> dict[str, Any]:
+        if self._record and context.project():
+            record_layers.refresh(self._record, context.project())
+            missing = record_layers.not_yet_open(self._record, context.project())
+            for order, layer in enumerate(reversed(missing)):
+                details = QgsProcessingContext.LayerDetails(
+                    layer.title, context.project(), "RECORD", QgsProcessingUtils.LayerHint.Vector
+                )
+                details.forceName, details.groupName = True, self._record.stem
+                details.layerSortKey = order
+                details.setPostProcessor(_AsStored(layer.visible))
+                context.addLayerToLoadOnCompletion(layer.address(self._record), details)
+        return {}

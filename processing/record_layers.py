@@ -1,0 +1,96 @@
+"""A record's tables as QGIS layers: their names, their styles, and keeping open ones fresh."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import closing
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from qgis.core import QgsProviderRegistry, QgsVectorLayer
+
+from ..core.errors import InputError
+from ..core.language import tr
+from ..core.town.format import connect
+from . import styles
+from .open_layers import showing
+
+# What each layer's form lets an engineer change.
+_CRACK_DECISIONS = ("status", "class", "severity", "count", "length_m", "area_m2", "note")
+_BLOCK_DECISIONS = ("pci_set", "note")
+
+
+@dataclass(frozen=True)
+class RecordLayer:
+    """One that is not `opened` is left for those who look inside the file."""
+
+    table: str
+    title: str
+    style: Callable[[QgsVectorLayer], None] | None = None
+    editable: tuple[str, ...] = ()
+    opened: bool = True
+    visible: bool = False
+
+    def address(self, record: Path) -> str:
+        return f"{record}|layername={self.table}"
+
+
+def record_layers() -> list[RecordLayer]:
+    """Topmost first."""
+    return [
+        RecordLayer("cracks", tr("Cracks"), styles.cracks, _CRACK_DECISIONS, visible=True),
+        RecordLayer("to_drive", tr("Still to drive"), styles.to_drive, visible=True),
+        RecordLayer("blocks", tr("Blocks"), styles.blocks, _BLOCK_DECISIONS, visible=True),
+        RecordLayer("segments", tr("Segments"), styles.segments),
+        RecordLayer("coverage", tr("Coverage"), styles.coverage),
+        RecordLayer("drives", tr("Drives"), styles.drives),
+        RecordLayer("history", tr("History")),
+        RecordLayer("ratings", "", opened=False),
+        RecordLayer("observations", "", styles.cracks, opened=False),
+        RecordLayer("decisions", "", styles.cracks, opened=False),
+    ]
+
+
+def table_shown(layer: Any) -> str | None:
+    return QgsProviderRegistry.instance().decodeUri("ogr", layer.source()).get("layerName")
+
+
+def dress(record: Path) -> None:
+    """Stores a style for each layer that has none yet. A user's own is left as it is."""
+    with closing(connect(record)) as db:
+        has_styles = db.execute("PRAGMA table_info(layer_styles)").fetchall()
+        styled = (
+            db.execute("SELECT f_table_name FROM layer_styles").fetchall() if has_styles else []
+        )
+    for described in (each for each in record_layers() if (each.table,) not in styled):
+        layer = QgsVectorLayer(described.address(record), described.table, "ogr")
+        if described.style:
+            described.style(layer)
+        styles.name_fields(layer)
+        styles.lock_fields(layer, described.editable)
+        styles.store(layer)
+
+
+def refuse_unsaved(record: Path, project: Any) -> None:
+    for layer in showing([record], project):
+        if layer.isModified():
+            raise InputError(
+                tr(
+                    "The layer {name} has unsaved edits. Save or discard them first.",
+                    name=layer.name(),
+                )
+            )
+
+
+def refresh(record: Path, project: Any) -> None:
+    """Call on the main thread."""
+    for layer in showing([record], project):
+        layer.reload()
+        layer.updateExtents()
+        layer.triggerRepaint()
+
+
+def not_yet_open(record: Path, project: Any) -> list[RecordLayer]:
+    tables = {table_shown(layer) for layer in showing([record], project)}
+    return [each for each in record_layers() if each.opened and each.table not in tables]

@@ -1,0 +1,95 @@
+"""Layers that version 0.1.0 wrote. `tools/stored_layers.py` had commit 5371528 make them."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+from pavetrace.ui.review_dock import ReviewDock
+from qgis.core import QgsProject, QgsVectorLayer
+from qgis.PyQt.QtTest import QTest
+
+REVIEWED = [("transverse", "rejected"), ("sealed", "unreviewed"), ("alligator", "confirmed")]
+
+
+@pytest.fixture
+def stored(tmp_path, layers_in, plugin):
+    """Far from where they were written, with none of their absolute paths left."""
+    shutil.unpack_archive(
+        Path(__file__).with_name("stored") / "layers_5371528.zip", tmp_path / "old"
+    )
+    yield layers_in(tmp_path / "old")
+    QgsProject.instance().clear()
+
+
+@pytest.fixture
+def reviewed(stored):
+    layer = QgsVectorLayer(str(stored["CRACKS"]))
+    kind, status = map(layer.fields().lookupField, ("class", "status"))
+    changes = {fid: {kind: row[0], status: row[1]} for fid, row in enumerate(REVIEWED, 1)}
+    assert layer.dataProvider().changeAttributeValues(changes)
+    return stored
+
+
+def test_they_rate_plan_and_report_as_before(run, stored, features, tmp_path):
+    roads = {"ROADS": stored["CRACKS"].with_name("roads.geojson"), "ROAD_ID_FIELD": "name"}
+    again = run(
+        "rateroads",
+        CRACKS=stored["CRACKS"],
+        COVERAGE=stored["COVERAGE"],
+        **roads,
+        SEGMENTS="memory:",
+    )
+    for now, then in zip(features(again["SEGMENTS"]), features(stored["SEGMENTS"]), strict=True):
+        for name in ("road_id", "from_m", "count", "coverage", "seen_m2", "pci_est"):
+            assert now[name] == pytest.approx(then[name], abs=0.11)
+    assert run("plan", SEGMENTS=stored["SEGMENTS"], BUDGET=1e6, OUTPUT="memory:")["COST"] > 0
+    run("report", **stored, OUTPUT=tmp_path / "r.pdf")
+    assert b"/Subtype /Image" in (tmp_path / "r.pdf").read_bytes()
+
+
+def test_they_are_reviewed_in_the_dock_after_a_move(stored, drive, qgis_iface, features):
+    shutil.copy(drive.video, stored["CRACKS"].parent)
+    for name, path in stored.items():
+        QgsProject.instance().addMapLayer(QgsVectorLayer(str(path), name))
+    dock = ReviewDock(qgis_iface)
+    dock.show_frame()
+    assert dock.picture.image.height() == 540
+    QTest.keyClicks(dock, "rrr")
+    dock.update_ratings()
+    dock.save()
+    dock.deleteLater()
+    assert {segment["pci_est"] for segment in features(stored["SEGMENTS"])} == {100}
+
+
+def test_their_reviews_outlast_a_rerun(run, reviewed, drive, features):
+    run("survey", **drive.inputs, CRACKS=reviewed["CRACKS"])
+    assert [(c["class"], c["status"]) for c in features(reviewed["CRACKS"])] == REVIEWED
+
+
+def test_they_come_into_a_record_with_their_reviews(run, reviewed, drive, table, tmp_path):
+    def cracks():
+        return [
+            (c["class"], c["status"], c["defect_id"]) for c in table(record, "cracks", "chainage_m")
+        ]
+
+    record = tmp_path / "town.gpkg"
+    layers = {name: reviewed[name] for name in ("CRACKS", "COVERAGE")}
+    for _ in range(2):
+        run(
+            "importlayers",
+            RECORD=record,
+            **layers,
+            ROADS=reviewed["CRACKS"].with_name("roads.geojson"),
+        )
+    imported = cracks()
+    assert [crack[:2] for crack in imported] == REVIEWED
+    assert all(
+        (tmp_path / c["snapshot"]).parts[-3] == "town_pictures" for c in table(record, "cracks")
+    )
+    assert [(b["n_sealed"], b["count"]) for b in table(record, "blocks")] == [(1, 2)]
+
+    options = {
+        name: value for name, value in drive.inputs.items() if name not in ("VIDEO", "TRACK")
+    }
+    run("adddrives", RECORD=record, INPUT=drive.video.parent, **options)
+    assert cracks() == imported and [b["passes"] for b in table(record, "blocks")] == [1]
