@@ -1623,12 +1623,20 @@
       <translation>Las calificaciones están actualizadas. Guarde los cambios para conservarlas.</translation>
     </message>
     <message>
+      <source>The ratings of {length:.2f} km were set by an engineer or imported, not estimated from video.</source>
+      <translation>Las calificaciones de {length:.2f} km las fijó un técnico o se importaron; no se estimaron a partir del vídeo.</translation>
+    </message>
+    <message>
       <source>The record gained {clips} clips and {reviews} reviews.</source>
       <translation>El registro ha ganado {clips} vídeos y {reviews} revisiones.</translation>
     </message>
     <message>
       <source>The record {name} could not be read or written ({reason}), and is unchanged. Check that it is a PaveTrace record, that no other program is writing to it, and that the disk has room.</source>
       <translation>No se ha podido leer o escribir el registro {name} ({reason}), que queda sin cambios. Compruebe que es un registro de PaveTrace, que ningún otro programa escribe en él y que hay espacio en el disco.</translation>
+    </message>
+    <message>
+      <source>The record's roads are replaced by the ones given.</source>
+      <translation>Las vías del registro se sustituyen por las indicadas.</translation>
     </message>
     <message>
       <source>The recording is over {limit} hours long. Split it.</source>
@@ -1677,6 +1685,10 @@
     <message>
       <source>The table has different ratings for {name}. Give one row for each block_id or road_id.</source>
       <translation>La tabla tiene calificaciones distintas para {name}. Dé una fila por cada block_id o road_id.</translation>
+    </message>
+    <message>
+      <source>The table has no ratings. Check the PCI field.</source>
+      <translation>La tabla no tiene calificaciones. Compruebe el campo de PCI.</translation>
     </message>
     <message>
       <source>The table needs two columns, headed {names}. Check their names.</source>
@@ -1817,6 +1829,10 @@
     <message>
       <source>This video has no coverage to place a defect by.</source>
       <translation>Este vídeo no tiene cobertura con la que situar un defecto.</translation>
+    </message>
+    <message>
+      <source>Those roads are a layer of the record itself. Leave the roads blank to keep its own.</source>
+      <translation>Esas vías son una capa del propio registro. Deje las vías en blanco para conservar las suyas.</translation>
     </message>
     <message>
       <source>Time</source>

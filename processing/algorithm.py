@@ -33,8 +33,6 @@ class Algorithm(QgsProcessingAlgorithm):
     NAME = ""
     GROUP = "survey"
     NEEDS_LIBRARIES = True
-    #: The layer that is meant when SEGMENTS is given a whole record.
-    SEGMENTS_TABLE = "segments"
     #: Set once the work is kept, and it is too late to cancel.
     committed = False
     _written: tuple[Path, ...] = ()

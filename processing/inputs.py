@@ -21,6 +21,16 @@ from ..core.settings import Settings
 from ..core.town.format import is_record
 from .reading import Source, layer_file
 
+#: The layer of a record that each parameter means.
+RECORD_TABLES = {
+    "SEGMENTS": "blocks",
+    "CRACKS": "cracks",
+    "COVERAGE": "coverage",
+    "BEFORE": "segments",
+    "AFTER": "segments",
+    "ROADS": "roads",
+}
+
 
 class Inputs:
     def __init__(
@@ -75,12 +85,7 @@ class Inputs:
         file = layer_file(layer)
         if file is None or layer.providerType() != "ogr" or "|" in layer.source():
             return layer
-        if is_record(file):
-            table = (
-                self.algorithm.SEGMENTS_TABLE
-                if name in ("SEGMENTS", "BEFORE", "AFTER")
-                else name.lower()
-            )
+        if is_record(file) and (table := RECORD_TABLES.get(name)):
             return (
                 QgsProcessingUtils.mapLayerFromString(f"{file}|layername={table}", self.context)
                 or layer

@@ -19,6 +19,7 @@ from . import record_layers
 from .algorithm import Algorithm
 from .inputs import Inputs
 from .outputs import Outputs
+from .reading import layer_file
 
 
 class _AsStored(QgsProcessingLayerPostProcessorInterface):
@@ -61,6 +62,14 @@ class RecordAlgorithm(Algorithm):
         record = inputs.record()
         if record.suffix.lower() != ".gpkg":
             raise InputError(tr("A record is a GeoPackage. Give it a name that ends in .gpkg."))
+        roads = layer_file(inputs.layer("ROADS"))
+        if roads and roads.resolve() == record.resolve():
+            raise InputError(
+                tr(
+                    "Those roads are a layer of the record itself. Leave the roads blank to keep "
+                    "its own."
+                )
+            )
         record_layers.refuse_unsaved(record, inputs.context.project())
         counts = self.change(record, inputs)
         self.committed = True

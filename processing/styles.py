@@ -124,7 +124,7 @@ def blocks(layer: QgsVectorLayer) -> None:
     _widget(layer, "pci_set", "Range", {"Min": 0, "Max": 100, "Precision": 0, "AllowNull": True})
     names = QgsPalLayerSettings()
     names.fieldName, names.placement = "street", Qgis.LabelPlacement.Line
-    names.dist = 2
+    names.dist = 4
     names.lineSettings().setMergeLines(True)
     names.lineSettings().setPlacementFlags(
         Qgis.LabelLinePlacementFlag.AboveLine | Qgis.LabelLinePlacementFlag.MapOrientation
@@ -140,7 +140,7 @@ def to_drive(layer: QgsVectorLayer) -> None:
     )
     arrows = QgsMarkerLineSymbolLayer(True, 12)
     arrows.setSubSymbol(head)
-    arrows.setOffset(1.8)
+    arrows.setOffset(2.6)
     arrows.setOffsetAlongLine(4)
     layer.setRenderer(QgsSingleSymbolRenderer(QgsLineSymbol([arrows])))
     layer.setDisplayExpression("coalesce(street, road_id)")

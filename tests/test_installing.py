@@ -101,6 +101,9 @@ def test_the_zip_on_a_bare_qgis_asks_installs_and_surveys(
         SPREADSHEET=tmp_path / "a.xlsx",
     )
     assert b"/Subtype /Image" in (tmp_path / "a.pdf").read_bytes()
+    record = tmp_path / "town.gpkg"
+    bare.run("importlayers", RECORD=record, CRACKS=layers["CRACKS"], COVERAGE=layers["COVERAGE"])
+    assert len(features(f"{record}|layername=cracks")) == 3
 
 
 def test_a_git_clone_in_the_plugin_folder_surveys(repository, drive, tmp_path, features, qgis_app):

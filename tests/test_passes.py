@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from pavetrace.core.defects.layers import keep_reviews
 from pavetrace.core.defects.linking import find_links
 from pavetrace.core.geodesy import distances_m, east_north_m
 from pavetrace.core.planning import plan
@@ -14,7 +15,7 @@ from pavetrace.core.rating import pci, rate
 from pavetrace.core.rating.network import road_lines
 from pavetrace.core.rating.ratings import with_defect_counts
 from pavetrace.core.rating.visits import lay_on_roads
-from pavetrace.core.records import Road
+from pavetrace.core.records import Crack, Road
 from pavetrace.tools.simulator.town import Path, line
 
 EAST = Path(np.array([[0, -1.7], [200, -1.7]]))
@@ -183,3 +184,24 @@ def test_short_steps_agree_with_the_ellipsoid(lon, lat, east, north):
     assert np.hypot(*east_north_m(start, end)[0]) == pytest.approx(
         distances_m(start, end)[0], rel=0.01, abs=1e-6
     )
+
+
+def test_a_rerun_into_the_same_layer_keeps_the_reviews_of_merged_defects():
+    def surveyed():
+        clips = [EAST.footage(holes(20, 70, 120, 122), n, noise_m=2) for n in range(3)]
+        cracks = [replace(c, found_class=c.kind) for clip in clips for c in clip.cracks]
+        return cracks, [stretch for clip in clips for stretch in clip.coverage]
+
+    earlier = sorted(rate(*surveyed(), STREET).cracks, key=lambda crack: crack.chainage_m)
+    rejected, changed, beside, _ = earlier
+    rejected.status, changed.kind, changed.status = "rejected", "alligator", "confirmed"
+    added = Crack(lon=beside.lon + 1e-5, lat=beside.lat, kind="pothole", status="confirmed")
+    found, coverage = surveyed()
+    rating = rate(keep_reviews(found, [*earlier, added], coverage), coverage, STREET)
+    assert [(s.n_pothole, s.n_alligator) for s in rating.segments] == [
+        (0, 0),
+        (0, 1),
+        (3, 0),
+        (0, 0),
+    ]
+    assert {c.defect_id for c in earlier} < {c.defect_id for c in rating.cracks}

@@ -322,6 +322,9 @@ def killed_after(statements, change):
 @pytest.mark.parametrize("seed", range(int(os.environ.get("PAVETRACE_SEEDS", 4))))
 def test_no_decision_is_lost_and_the_ratings_equal_a_rebuild(record, table, results, seed):
     rng = np.random.default_rng(seed)
+    if seed % 4 == 3:
+        with open_record(record) as town:
+            town.set_roads([])
     ways = [(path, path.defects(25, rng)) for path in (EAST, EAST, WEST, AWAY)]
     ways[1] = ways[0]
     decided, clips = {}, {}

@@ -156,6 +156,7 @@ def test_bad_input_is_named_and_changes_nothing(run, gpkg, drive, surveyed, tmp_
             "updaterecord",
             {"RECORD": gpkg, "ROADS": roads, "SURFACE_FIELD": "name"},
         ),
+        ("record itself", "adddrives", good | {"ROADS": f"{gpkg}|layername=blocks"}),
         ("does not exist", "updaterecord", {"RECORD": tmp_path / "gone.gpkg"}),
         ("never overwritten", "newrecord", {"RECORD": gpkg}),
         ("not a temporary one", "newrecord", {"RECORD": "TEMPORARY_OUTPUT"}),
@@ -308,6 +309,7 @@ def test_a_consultants_table_joins_the_history(run, log, streets, table, tmp_pat
     [
         ("100,50", "03/04/2023", "not a clear date"),
         ("100,150", "2023", "Line 2: 150 is not a PCI"),
+        ("100,", "2023", "has no ratings"),
         ("100,good", "2023", "Line 2.*not a number"),
         ("100,50\n100,60", "2023", "different ratings for 100"),
         ("Mill Lane,50", "2023", "Check the id field"),

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import pytest
+from pavetrace.core.errors import InputError
 from pavetrace.ui.review_dock import ReviewDock
 from qgis.core import QgsProject, QgsVectorLayer
 from qgis.PyQt.QtTest import QTest
@@ -59,6 +60,24 @@ def test_they_are_reviewed_in_the_dock_after_a_move(stored, drive, qgis_iface, f
     dock.save()
     dock.deleteLater()
     assert {segment["pci_est"] for segment in features(stored["SEGMENTS"])} == {100}
+
+
+def test_another_surveys_ratings_are_never_updated_in_their_place(stored, qgis_iface, tmp_path):
+    other = shutil.copytree(stored["CRACKS"].parent, tmp_path / "same day, same road")
+    for path in (
+        stored["CRACKS"],
+        stored["COVERAGE"],
+        other / "cracks.gpkg",
+        other / "segments.gpkg",
+    ):
+        QgsProject.instance().addMapLayer(
+            QgsVectorLayer(str(path), f"{path.parent.name} {path.stem}")
+        )
+    dock = ReviewDock(qgis_iface)
+    dock.choose(QgsProject.instance().mapLayersByName("old cracks")[0])
+    with pytest.raises(InputError, match="own coverage and road condition"):
+        dock.update_ratings()
+    dock.deleteLater()
 
 
 def test_their_reviews_outlast_a_rerun(run, reviewed, drive, features):

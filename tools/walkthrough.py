@@ -12,6 +12,8 @@ from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QDockWidget
 from qgis.utils import iface, plugins
 
+_RECORD = "roads survey/town.gpkg"
+
 
 class _Walk:
     def __init__(self, images: Path) -> None:
@@ -59,9 +61,15 @@ class _Walk:
         roads = iface.addVectorLayer("roads.geojson", "roads", "ogr")
         QTest.qWait(500)
         QgsProject.instance().setCrs(QgsCoordinateReferenceSystem("EPSG:25830"))
-        self.run("New record", None, ROADS=roads.id(), ROAD_ID_FIELD="name", RECORD="town.gpkg")
+        self.run(
+            "New record",
+            None,
+            ROADS=roads.id(),
+            ROAD_ID_FIELD="name",
+            RECORD=Path(_RECORD).absolute(),
+        )
         QgsProject.instance().removeMapLayer(roads)
-        self.run("Add drives", "survey", INPUT="monday")
+        self.run("Add drives", "survey", RECORD=_RECORD, INPUT="monday")
         iface.mapCanvas().zoomToFullExtent()
         self.choose("Review cracks")
         dock = self.menu.dock

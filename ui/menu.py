@@ -27,7 +27,7 @@ def _algorithm(name: str) -> Any:
 
 def starting_values(algorithm: Any, active: Any) -> dict[str, Any]:
     """The open record, or the layers of one survey, for the parameters that take them."""
-    results = results_of(active, algorithm.SEGMENTS_TABLE)
+    results = results_of(active)
     inputs = [p for p in algorithm.parameterDefinitions() if not p.isDestination()]
     values = {p.name(): results[p.name()] for p in inputs if p.name() in results}
     if algorithm.name() == "importlayers" and record_of(

@@ -8,6 +8,7 @@ from typing import Any
 from qgis.core import QgsCoordinateTransform, QgsProject, QgsRectangle, QgsVectorLayer
 
 from ..core.town.format import is_record
+from ..processing.inputs import RECORD_TABLES
 from ..processing.reading import layer_file
 from ..processing.record_layers import table_shown
 from ..processing.schema import READERS, WGS84, is_null
@@ -69,19 +70,29 @@ def _could_belong(layer: QgsVectorLayer, other: QgsVectorLayer) -> bool:
     return not apart and _extent(layer).intersects(_extent(other))
 
 
+def _beside(layer: QgsVectorLayer, other: QgsVectorLayer) -> bool:
+    ours, theirs = layer_file(layer), layer_file(other)
+    return bool(ours and theirs and ours.parent == theirs.parent)
+
+
 def companion(layer: QgsVectorLayer, wanted_role: str) -> QgsVectorLayer | None:
     """The open layer of the same survey in another role, unless there is doubt which it is."""
+    rivals = [
+        other
+        for other in from_the_top()
+        if role(other) == role(layer) and layer_file(other) != layer_file(layer)
+    ]
+
+    def contested(other: QgsVectorLayer) -> bool:
+        claimants = (rival for rival in rivals if _could_belong(rival, other))
+        return any(_beside(rival, other) or not _beside(layer, other) for rival in claimants)
+
     fitting = {
         other.source(): other
         for other in from_the_top()
-        if role(other) == wanted_role and _could_belong(layer, other)
+        if role(other) == wanted_role and _could_belong(layer, other) and not contested(other)
     }.values()
-    file = layer_file(layer)
-    beside = [
-        other
-        for other in fitting
-        if file and (own := layer_file(other)) and own.parent == file.parent
-    ]
+    beside = [other for other in fitting if _beside(layer, other)]
     return next((layers[0] for layers in (list(fitting), beside) if len(layers) == 1), None)
 
 
@@ -93,7 +104,7 @@ def _in_record(record: Path, table: str) -> str:
     return f"{record}|layername={table}"
 
 
-def results_of(active: Any, segments_table: str) -> dict[str, str]:
+def results_of(active: Any) -> dict[str, str]:
     """By parameter, the layers of one survey or record: the active layer's, else the topmost's."""
     layers = [layer for layer in (active, *from_the_top()) if role(layer) or record_of(layer)]
     anchor = next((layer for layer in layers if role(layer) != "PLAN"), None)
@@ -102,8 +113,8 @@ def results_of(active: Any, segments_table: str) -> dict[str, str]:
     records = filter(None, map(record_of, layers))
     results = {"RECORD": str(record)} if (record := next(records, None)) else {}
     if record := record_of(anchor):
-        tables = {"SEGMENTS": segments_table, "CRACKS": "cracks", "COVERAGE": "coverage"}
-        results |= {name: _in_record(record, table) for name, table in tables.items()}
+        names = RECORD_TABLES.keys() & _TELLING_FIELDS.keys()
+        results |= {name: _in_record(record, RECORD_TABLES[name]) for name in names}
         anchor = QgsProject.instance().mapLayer(results["SEGMENTS"]) or anchor
     for name in _TELLING_FIELDS.keys() - results.keys():
         if found := anchor if role(anchor) == name else companion(anchor, name):

@@ -263,7 +263,9 @@ class ReviewDock(QDockWidget):
         self._rewind()
         self._look_at((crack.lon, crack.lat))
         self._crack_in_view = True
-        self.picture.present(QImage(crack.snapshot or ""), tr("No photograph"))
+        self.picture.present(
+            QImage(crack.snapshot) if crack.snapshot else QImage(), tr("No photograph")
+        )
         self.caption.setText(f"{self.queue.position + 1} / {len(self.queue.ids)}: {caption(crack)}")
         self.kind.setCurrentIndex(self.kind.findData(crack.kind))
         self.severity.setCurrentIndex(max(0, self.severity.findData(crack.severity)))

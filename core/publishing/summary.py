@@ -149,7 +149,9 @@ def coverage_table(coverage: Sequence[Stretch]) -> Table:
     ]
 
 
-def method_notes(cracks: Sequence[Crack], coverage: Sequence[Stretch]) -> list[str]:
+def method_notes(
+    segments: Sequence[Segment], cracks: Sequence[Crack], coverage: Sequence[Stretch]
+) -> list[str]:
     statuses = Counter(crack.status for crack in cracks)
     notes = [
         tr(
@@ -171,6 +173,14 @@ def method_notes(cracks: Sequence[Crack], coverage: Sequence[Stretch]) -> list[s
         ),
         tr("Costs come from the table of unit prices given to the plan. They are not quotations."),
     ]
+    if given_m := sum(s.length_m for s in segments if s.rated_by not in (None, "survey")):
+        notes.append(
+            tr(
+                "The ratings of {length:.2f} km were set by an engineer or imported, not "
+                "estimated from video.",
+                length=given_m / 1000,
+            )
+        )
     if any("assumed" in (stretch.clock, stretch.camera) for stretch in coverage):
         notes.append(
             tr("On some drives the clock or camera was assumed, so places and sizes are less sure.")

@@ -61,13 +61,16 @@ def _where_cracks_are_known(
 
 
 def _defects(observations: list[Observation], progress: Progress) -> list[Defect]:
-    """A review of any pass's crack holds for the whole defect, which keeps that crack's id."""
-    defects = []
-    for defect_id, members in group(observations, find_links(observations, None, progress)).items():
+    """A review of any pass's crack holds for the whole defect, and so does an earlier run's id."""
+    defects: dict[str, Defect] = {}
+    for first_id, members in group(observations, find_links(observations, None, progress)).items():
         decision = prevailing(decision_in(seen.crack) for seen in members)
-        own_id = decision and decision.crack.defect_id
-        defects.append(Defect.seen_as(own_id or defect_id, members, decision))
-    return defects
+        earlier_ids = [decision and decision.crack.defect_id]
+        earlier_ids += [seen.defect_id for seen in members if seen.defect_id != seen.key]
+        choices = (*earlier_ids, first_id, digest(first_id, len(defects)))
+        defect_id = next(choice for choice in choices if choice and choice not in defects)
+        defects[defect_id] = Defect.seen_as(defect_id, members, decision)
+    return list(defects.values())
 
 
 def sections_of(
@@ -124,9 +127,11 @@ def rate(
     verdicts = None if voted else _verdicts(sections.values())
     settled = {key: (section, section.findings(verdicts)) for key, section in sections.items()}
     segments = cut_segments(list(lines.values()), segment_length_m)
+    driven = {line_id for line_id, _ in settled}
     for segment, span in segments:
-        progress.check()
-        score_segment(segment, span, settled)
+        if span.line.line_id in driven:
+            progress.check()
+            score_segment(segment, span, settled)
     order = {defect.defect_id: index for index, defect in enumerate(defects)}
     rated = [finding.crack for _, findings in settled.values() for finding in findings]
     rated.sort(key=lambda crack: order[str(crack.defect_id)])

@@ -5,6 +5,7 @@ from __future__ import annotations
 import shutil
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -52,7 +53,7 @@ def add_drives(
     if not new:
         with reading(record) as db:
             known = {row["clip_id"]: (row["model"], row["settings"]) for row in db.every("drives")}
-    unfinished = pictures_of(record.absolute()) / "unfinished"
+    unfinished = pictures_of(record.absolute()) / "unfinished" / digest(folder.resolve())
     found = survey_folder(
         folder, unfinished, settings, scheduler, progress.part(0, 0.9), () if again else known
     )
@@ -72,6 +73,8 @@ def add_drives(
         town.add(replace(clip, model=model, settings=options) for clip in clips)
         town.relocate(found.known)
     shutil.rmtree(unfinished, ignore_errors=True)
+    with suppress(OSError):  # another folder's run is still to be finished
+        unfinished.parent.rmdir()
     return found
 
 

@@ -120,6 +120,8 @@ def _pci(row: RatingRow) -> float:
 
 
 def _by_block(town: Record, rows: Sequence[RatingRow]) -> dict[int, float]:
+    if not rows:
+        raise InputError(tr("The table has no ratings. Check the PCI field."))
     blocks_of, unknown = _block_finder(town.db), []
     pcis: dict[int, float] = {}
     for row in rows:

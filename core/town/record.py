@@ -19,15 +19,16 @@ from ..progress import QUIET, Progress
 from ..rating.network import road_lines
 from ..rating.segments import check_segment_count
 from ..records import Crack, Road
-from . import deciding, footage, roads
+from . import deciding, edits, footage, roads
 from .format import check_format
 from .geopackage import GeoPackage
 from .laying import lay_drives
 from .pending import Pending
 from .regrouping import place_defects, regroup
-from .results import list_to_drive, rate_sections
+from .results import rate_sections
 from .rows import from_row
 from .schema import TABLES, WORKINGS, Drive, create_tables, keep_setting, setting
+from .to_drive import list_to_drive
 
 _ADDED_PICTURES = "added"
 
@@ -50,6 +51,8 @@ class Record:
         )
         if mark == setting(self.db, "roads"):
             return
+        if setting(self.db, "roads"):
+            self.progress.warn(tr("The record's roads are replaced by the ones given."))
         lines = road_lines(given, self.progress)
         check_segment_count(lines, segment_length_m)
         keep_setting(self.db, "roads", mark)
@@ -186,8 +189,8 @@ def open_record(
                 create_tables(db)
             db.insert("writing", [{"busy": True}])
             record = Record(db, path, progress)
-            if deciding.has_edits(db):
-                deciding.take_edits(db, record.pending, progress)
+            if edits.has_edits(db):
+                edits.take_edits(db, record.pending, progress)
                 record.settle()
             yield record
             record.commit()
@@ -201,7 +204,7 @@ def open_record(
 def take_in_edits(path: Path, progress: Progress = QUIET) -> bool:
     """Brings a record into step with edits of its layers. Returns whether there were any."""
     with reading(path) as db:
-        edited = deciding.has_edits(db)
+        edited = edits.has_edits(db)
     if edited:
         with open_record(path, progress):
             pass

@@ -90,6 +90,17 @@ WATCHED = {
     "blocks": ("block_id", "pci_est", "pci_set", "note"),
     "ratings": ("block_id",),
 }
+_READ_FIRST = (
+    "block_id",
+    "street",
+    "from_street",
+    "to_street",
+    "pci_est",
+    "condition",
+    "history",
+    "pci_set",
+    "note",
+)
 _POINT, _LINE = "POINT", "LINESTRING"
 _SECTION = {"line_id": "str", "section": "int"}
 _BALLOT = {"family": "str", "chances": "int", "passes": "int"}
@@ -147,7 +158,12 @@ WORKINGS = (
 RESULTS = (
     Table("cracks", _of(Crack), _POINT, indexes=["defect_id"]),
     Table("segments", _of(Segment, block_id="str"), _LINE, indexes=["block_id"]),
-    Table("blocks", _of(Block), _LINE, indexes=["block_id", "road_id"]),
+    Table(
+        "blocks",
+        {name: _of(Block)[name] for name in _READ_FIRST} | _of(Block),
+        _LINE,
+        indexes=["block_id", "road_id"],
+    ),
     Table("to_drive", _of(ToDrive), _LINE),
     Table("history", _of(PastRating), indexes=["block_id"]),
     # Which parts of which lines each segment and block is. Its `block_id` is NULL for a segment.

@@ -17,7 +17,6 @@ from ..writing import geometries, table_of, with_attributes, write
 class Plan(Algorithm):
     NAME = "plan"
     GROUP = "manage"
-    SEGMENTS_TABLE = "blocks"
 
     def displayName(self) -> str:
         return tr("Plan maintenance")

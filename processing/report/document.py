@@ -178,7 +178,7 @@ def write_pdf(contents: Contents, path: Path) -> None:
     pages.heading(tr("Coverage and method"), room=90)
     pages.table(summary.coverage_table(contents.coverage), (55, 25))
     pages.y += 2
-    for note in summary.method_notes(contents.cracks, contents.coverage):
+    for note in summary.method_notes(contents.segments, contents.cracks, contents.coverage):
         pages.paragraph(note)
     settings = QgsLayoutExporter.PdfExportSettings()
     settings.dpi, settings.appendGeoreference, settings.exportMetadata = 200, False, False

@@ -9,13 +9,14 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 import numpy as np
 
-from ...core.town.footage import Footage
+from ...core.town.footage import Footage, pictures_of
 from ...core.town.record import open_record, reading
 from ..qgis_process import QgisProcess
 from ..simulator import town
@@ -23,6 +24,9 @@ from .clips import Clips
 
 _DRIVE_KM = 10
 _DECISIONS = 50
+# A drive comes out a little shorter than asked.
+_DRIVES_PER_KM = 0.106
+_FEATURE_BYTES, _PICTURE_BYTES = 800, 80_000
 
 
 def _blocks(kilometres: int) -> int:
@@ -36,6 +40,16 @@ def _drive(number: int, kilometres: int) -> Footage:
     path = town.zigzag(_blocks(kilometres), _DRIVE_KM, rng)
     defects = path.defects(int(path.length_m / 4), rng)
     return path.footage(defects, number, noise_m=3, missed=0.25, false_alarms=len(defects) // 20)
+
+
+def _as_surveyed(clip: Footage, snapshots: Path) -> Footage:
+    """With a picture and features for each observation, and twice as many candidates."""
+    snapshots.mkdir(exist_ok=True)
+    clip.candidates = [replace(crack, features=bytes(_FEATURE_BYTES)) for crack in clip.cracks * 2]
+    for number, crack in enumerate(clip.cracks):
+        (picture := snapshots / f"{number}.jpg").write_bytes(bytes(_PICTURE_BYTES))
+        crack.snapshot, crack.features = str(picture), bytes(_FEATURE_BYTES)
+    return clip
 
 
 def _timed(work: Callable[[], object]) -> tuple[float, float]:
@@ -59,7 +73,7 @@ def _build(record: Path, kilometres: int) -> None:
     unfinished.unlink(missing_ok=True)
     with open_record(unfinished, create=True) as opened:
         opened.set_roads(town.grid(_blocks(kilometres)))
-    for number in range(kilometres // _DRIVE_KM):
+    for number in range(round(kilometres * _DRIVES_PER_KM)):
         _add(unfinished, _drive(number, kilometres))
     unfinished.rename(record)
 
@@ -70,6 +84,7 @@ def main(folder: Path, kilometres: int = 2000) -> None:
         wall_s, cpu_s = _timed(lambda: _build(built, kilometres))
         print(f"building it, a drive at a time: {wall_s:.0f} s, {cpu_s:.0f} s of CPU")
     shutil.copyfile(built, record)
+    shutil.rmtree(pictures_of(record), ignore_errors=True)
     with reading(record) as db:
         driven_km = db.value("SELECT sum(length_m) FROM drives") / 1000
         observations = db.value("SELECT count(*) FROM observations")
@@ -78,8 +93,8 @@ def main(folder: Path, kilometres: int = 2000) -> None:
         f"{driven_km:,.0f} km, {observations:,} observations, {record.stat().st_size / 2**20:.0f} "
         f"MB on disk"
     )
-    for number in range(kilometres // _DRIVE_KM, kilometres // _DRIVE_KM + 3):
-        clip = _drive(number, kilometres)
+    for number in range(kilometres, kilometres + 3):
+        clip = _as_surveyed(_drive(number, kilometres), folder / "snapshots")
         wall_s, cpu_s = _timed(partial(_add, record, clip))
         print(
             f"adding {_DRIVE_KM} km, {len(clip.cracks):,} observations: {wall_s:.1f} s, "
