@@ -18,6 +18,7 @@ TOOL := $(RUN) python -m pavetrace.tools
 TRAINER := cd "$(LINK)" && OMP_NUM_THREADS=1 MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=4000000000 \
 	MALLOC_MMAP_THRESHOLD_=4000000000 "$(CACHE)/training/bin/python" -m pavetrace.tools.network
 OUT := $(CURDIR)/build
+TRAIN := $(TRAINER).train "$(DATA)" "$(OUT)/network"
 
 .PHONY: demo test package env link bench accuracy methods train-published train-network \
 	fine-tune translations screenshots
@@ -46,8 +47,14 @@ methods: env
 train-published: env
 	@$(TOOL).train_published "$(DATA)"
 
+# The large network learns from the public labels, adds to them, and learns on. Then the quick
+# one goes on from the bundled weights, with the added labels too.
 train-network: link $(OUT)/network/road/.made
-	$(TRAINER).train "$(DATA)" "$(OUT)/network" "$(CURDIR)/models/network.onnx" $(ARGS)
+	$(TRAIN) "$(CURDIR)/models/large.npz" --steps 5000 --pause-at 2800
+	test -d "$(OUT)/network/lessons" || ($(TRAINER).teach "$(DATA)" "$(OUT)/network")
+	$(TRAIN) "$(CURDIR)/models/large.npz" --steps 5000
+	$(TRAIN) "$(CURDIR)/models/network.onnx" --steps 5800 --rate 1e-3 \
+		--start "$(CURDIR)/models/network.onnx"
 
 fine-tune: link $(CACHE)/training/.made
 	$(TRAINER).fine_tune "$(abspath $(IMAGES))" "$(OUT)/fine-tune" $(ARGS)

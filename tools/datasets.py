@@ -10,7 +10,7 @@ from ..core.learning.labels import Labelled
 
 TUNE_ONE_GROUP_IN = 11
 # The draw alone leaves almost no potholes and no badly cracked highway to tune on.
-_ALSO_TUNE = ("India-10", "India-21", "290RS070691", "rtk-11", "rtk-14")
+_ALSO_TUNE = ("India-10", "India-21", "080BDF0070", "rtk-11", "rtk-14")
 
 
 @dataclass
@@ -85,3 +85,8 @@ def surface_photos(data: Path) -> list[Photo]:
         )
         for r in _rows(folder / "surfaces.csv")
     ]
+
+
+def training_photos(data: Path) -> list[Photo]:
+    photos = boxed_photos(data) + masked_photos(data) + surface_photos(data)
+    return [photo for photo in photos if photo.part == "fit"]

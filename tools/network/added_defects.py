@@ -40,6 +40,8 @@ def add_crack(sample: Sample, rng: np.random.Generator) -> None:
     """A drawn crack on sound road: the only source of block cracking and of exact masks."""
     kind = str(rng.choice(list(_DRAWN), p=[0.33, 0.37, 0.15, 0.15]))
     length_m, skew = rng.uniform(0.8, 3), rng.normal(0, 0.15)
+    if rng.random() < 0.45:  # from edge to edge, as a survey's view often shows one
+        length_m, skew = rng.uniform(4, 9), skew / 2
     across_m, along_m = {
         "longitudinal": (length_m * skew * 1.5, length_m * 1.3),
         "transverse": (length_m, length_m * skew),

@@ -21,7 +21,7 @@ from .outlines import bounds_within, warped
 from .painting import sound_window
 from .sample import ALLIGATOR, ROAD_UNKNOWN, TRANSVERSE, USUAL_SCALE, Sample
 from .surfaces import resurface
-from .transplant import add_real_cover, add_real_defect, add_sound_patch
+from .transplant import add_real_defect, add_real_lookalike, add_sound_patch
 
 _SMALLEST_TILE_PX = 64
 # Some pictures stay as they were taken, so that the networks learn real roads above all.
@@ -119,18 +119,18 @@ def _moved_boxes(sample: Sample, warp: np.ndarray, size: np.ndarray) -> np.ndarr
 def _paint(tile: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
     """Each step with its chance: the road itself, then what is on it, then what hides it."""
     steps: list[tuple[float, Callable[[], None]]] = [
-        (0.09, lambda: resurface(tile, rng)),
-        (0.06, lambda: add_slab_joints(tile, rng)),
+        (0.12, lambda: resurface(tile, rng)),
+        (0.025, lambda: add_slab_joints(tile, rng)),
         (0.05, lambda: seal_real_cracks(tile, rng)),
-        (0.13, lambda: add_patch(tile, donors, rng)),
+        (0.1, lambda: add_patch(tile, donors, rng)),
+        (0.35, lambda: add_crack(tile, rng)),
         (0.5, lambda: add_real_defect(tile, donors, rng)),
         (0.3, lambda: add_real_defect(tile, donors, rng)),
         (0.4, lambda: add_sound_patch(tile, donors, rng)),
-        (0.15, lambda: add_crack(tile, rng)),
         (0.13, lambda: add_sealed_crack(tile, rng)),
         (0.07, lambda: add_pothole(tile, rng)),
         (0.15, lambda: add_cover(tile, rng)),
-        (0.5, lambda: add_real_cover(tile, donors, rng)),
+        (0.5, lambda: add_real_lookalike(tile, donors, rng)),
         (0.08, lambda: add_studs(tile, rng)),
         (0.15, lambda: add_stains(tile, rng)),
         (0.08, lambda: add_footway(tile, rng)),

@@ -10,10 +10,10 @@ from .sample import ROAD, Sample
 
 
 def add_shadow(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The shadow of a tree, a building, or poles and wires."""
+    """The shadow of a tree, a building, a vehicle or sign, or poles and wires."""
     size = picture.shape[1::-1]
     cover = np.zeros(picture.shape[:2], np.uint8)
-    style = rng.integers(3)
+    style = rng.integers(4)
     if style == 0:
         leaves = blobs(size, int(rng.integers(10, 40)), int(rng.integers(20, 90)), rng)
         crown = cv2.addWeighted(leaves, 0.4, blobs(size, 3, 5, rng), 0.6, 0)
@@ -21,6 +21,12 @@ def add_shadow(picture: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     elif style == 1:
         corners = rng.uniform(-0.4, 1.4, (rng.integers(3, 7), 2)) * size
         cv2.fillPoly(cover, [corners.astype(np.int32)], 255)
+    elif style == 2:
+        centre, reach = rng.uniform(0.1, 0.9, 2) * size, rng.uniform([15, 6], [130, 50])
+        corners = cv2.convexHull((centre + rng.uniform(-1, 1, (12, 2)) * reach).astype(np.int32))
+        cv2.fillPoly(cover, [corners], 255)
+        edge = (int(rng.choice([0, size[0]])), int(centre[1] + rng.normal(0, 20)))
+        cv2.line(cover, centre.astype(int).tolist(), edge, 255, int(rng.integers(2, 2 + reach[1])))
     else:
         for _ in range(rng.integers(1, 4)):
             ends = rng.uniform(0, 1, (2, 2))

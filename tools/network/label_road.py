@@ -48,7 +48,8 @@ def main(data: Path, folder: Path) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     for photo in photos.values():
         target = folder / f"{photo.path.stem}.png"
-        if photo.view in PATCHES and not target.exists():
+        # The highway has its lanes labelled, and the large network labels the rest later.
+        if photo.view in PATCHES and not photo.mask and not target.exists():
             road = probe.predict_proba(_features(teacher, photo))[:, 1]
             mask = (road * 255).astype(np.uint8).reshape(PATCHES[photo.view][::-1])
             cv2.imwrite(str(target), mask)

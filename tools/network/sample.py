@@ -34,7 +34,7 @@ class Sample:
     ground: np.ndarray  # (height, width, 3)
     boxes: np.ndarray  # (n, 5): class, xmin, ymin, xmax, ymax
     outlines: list[np.ndarray] = field(default_factory=list)  # one a box, before any warp
-    covers: list[np.ndarray] = field(default_factory=list)  # outlines of manhole covers
+    lookalikes: list[np.ndarray] = field(default_factory=list)  # outlines of covers and shadows
     source: str = ""
 
     @cached_property

@@ -9,6 +9,7 @@ import numpy as np
 
 from ...core.detection.network_outputs import CLASSES
 from ..datasets import Photo
+from .lessons import add_lessons
 from .outlines import round_path, rounded
 from .sample import (
     ALLIGATOR,
@@ -30,7 +31,7 @@ from .tracing import dark_ridges, darkest_path
 
 # Only these were labelled for repairs. Elsewhere most, but not all, of the road has none.
 _REPAIRS_LABELLED = ("motorbike", "drone", "surfaces", "own")
-_UNLABELLED_REPAIR_WEIGHT = 110
+_UNLABELLED_REPAIR_WEIGHT = 160
 # Values in the masks of the surfaces set.
 _RTK = {"paving": 2, "unpaved": 3, "patch": 9, "pothole": 11, "crack": 12}
 
@@ -165,7 +166,7 @@ def _from_surface_mask(photo: Photo, picture: np.ndarray) -> Sample:
     return sample
 
 
-def load_sample(photo: Photo, road_masks: Path) -> Sample:
+def load_sample(photo: Photo, work: Path) -> Sample:
     picture = cv2.imread(str(photo.path))
     if photo.view == "surfaces":
         sample = _from_surface_mask(photo, picture)
@@ -175,12 +176,15 @@ def load_sample(photo: Photo, road_masks: Path) -> Sample:
         boxes = with_repairs_told_apart(photo)
         sample = from_boxes(photo.view, boxes, picture, loose=photo.source == "India")
     sample.source = photo.source
-    sample.covers = [rounded(np.array(box)) for box in photo.covers if box[3] - box[1] >= 12]
-    road_file = road_masks / f"{photo.path.stem}.png"
+    sample.lookalikes = [rounded(np.array(box)) for box in photo.covers if box[3] - box[1] >= 12]
+    road_file = work / "road" / f"{photo.path.stem}.png"
     if road_file.exists():
         road = cv2.resize(cv2.imread(str(road_file), cv2.IMREAD_GRAYSCALE), picture.shape[1::-1])
         labels = sample.labels
         labels[..., ROAD] = np.where(labels[..., ROAD] == 255, 255, road)
         off_road = labels[..., ROAD] < 30
         labels[off_road, BOX_WEIGHT] = 255
+    add_lessons(sample, photo, work)
+    if (sample.ground == sample.ground[0, 0]).all():  # as most are, which saves gigabytes
+        sample.ground = np.broadcast_to(sample.ground[0, 0].copy(), sample.ground.shape)
     return sample

@@ -17,14 +17,14 @@ import torch
 from torch.optim.swa_utils import AveragedModel, get_ema_multi_avg_fn
 
 from ...core.learning.images import fingerprint
-from ..datasets import Photo, boxed_photos, masked_photos, surface_photos
+from ..datasets import Photo, training_photos
 from .augment import compose
 from .export import export, export_large, load_exported
 from .large_model import LargeNet
 from .loss import Batch, losses, make_batch
 from .model import CrackNet
 from .optimiser import Optimiser
-from .sample import Sample
+from .sample import SEALED, Sample
 from .samples import load_sample
 
 BATCH = {CrackNet: 16, LargeNet: 8}
@@ -90,18 +90,19 @@ class Trainer:
         self.lock = threading.Lock()
         self.totals: Counter[str] = Counter()
 
-    def run(self, workers: int = min(4, os.cpu_count() or 1)) -> Any:
+    def run(self, pause_at: int | None = None) -> Any:
         """Returns the running average of the weights, which is steadier than the last ones."""
+        workers, last = min(4, os.cpu_count() or 1), pause_at or self.steps
         with ThreadPoolExecutor(workers) as threads:
-            for running in [threads.submit(self._work) for _ in range(workers)]:
+            for running in [threads.submit(self._work, last) for _ in range(workers)]:
                 running.result()
         return self.average.module
 
-    def _work(self) -> None:
+    def _work(self, last_step: int) -> None:
         torch.set_num_threads(1)
         torch.set_flush_denormal(True)
         replica = copy.deepcopy(self.model)
-        while (seed := next(self.seeds)) < self.steps:
+        while (seed := next(self.seeds)) < last_step:
             batch = _batch(self.pool, seed, BATCH[type(self.model)])
             with self.lock:
                 replica.load_state_dict(self.model.state_dict())
@@ -137,12 +138,13 @@ class Trainer:
 def load_samples(photos: list[Photo], work: Path) -> list[Sample]:
     cv2.setNumThreads(1)
     with ThreadPoolExecutor(2) as loaders:
-        return list(loaders.map(lambda photo: load_sample(photo, work / "road"), photos))
+        return list(loaders.map(lambda photo: load_sample(photo, work), photos))
 
 
-def training_photos(data: Path) -> list[Photo]:
-    photos = boxed_photos(data) + masked_photos(data) + surface_photos(data)
-    return [photo for photo in photos if photo.part == "fit"]
+def _repeats(sample: Sample) -> int:
+    """Real sealant, and what passes for a defect, are scarce."""
+    scarce = SEALED in sample.boxes[:, 0] or (sample.lookalikes and sample.source != "Japan")
+    return REPEATS[sample.source] * (3 if scarce else 1)
 
 
 def main() -> None:
@@ -152,16 +154,18 @@ def main() -> None:
     parser.add_argument("target", type=Path, help=".npz for the large network, .onnx for the quick")
     parser.add_argument("--steps", type=int, required=True)
     parser.add_argument("--rate", type=float, default=1.5e-3)
-    parser.add_argument("--workers", type=int, default=min(4, os.cpu_count() or 1))
+    parser.add_argument("--pause-at", type=int, help="stop at this step, and export nothing")
     parser.add_argument("--start", type=Path, help="a trained quick network to go on from")
     args = parser.parse_args()
     samples = load_samples(training_photos(args.data), args.work)
-    pool = [sample for sample in samples for _ in range(REPEATS[sample.source])]
+    pool = [sample for sample in samples for _ in range(_repeats(sample))]
     fingerprints = [fingerprint(sample.picture) for sample in samples]
     large = args.target.suffix == ".npz"
     model = LargeNet() if large else resumed(args.start, pool) if args.start else CrackNet()
     checkpoint = args.work / f"{args.target.stem}.pt"
-    trained = Trainer(model, pool, checkpoint, args.steps, args.rate).run(args.workers)
+    trained = Trainer(model, pool, checkpoint, args.steps, args.rate).run(args.pause_at)
+    if args.pause_at:
+        return
     if large:
         export_large(trained, args.target, CREDIT, fingerprints)
     else:

@@ -91,8 +91,8 @@ def add_real_defect(sample: Sample, donors: list[Sample], rng: np.random.Generat
         sample.add_box(kind, box)
 
 
-def add_real_cover(sample: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
-    choices = [(donor, outline) for donor in donors for outline in donor.covers]
+def add_real_lookalike(sample: Sample, donors: list[Sample], rng: np.random.Generator) -> None:
+    choices = [(donor, outline) for donor in donors for outline in donor.lookalikes]
     if choices:
         _transplant(sample, *choices[rng.integers(len(choices))], rng.uniform(1, 2), rng)
 

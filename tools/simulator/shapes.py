@@ -3,6 +3,8 @@
 import numpy as np
 from scipy.spatial import Voronoi
 
+from ...core.defect_classes import BY_LENGTH
+
 Lines = list[np.ndarray]
 
 
@@ -50,6 +52,8 @@ def pothole(size_m: np.ndarray, rng: np.random.Generator) -> Lines:
 
 def pattern(kind: str, across_m: float, along_m: float, rng: np.random.Generator) -> Lines:
     size_m = np.array([across_m, along_m], dtype=float)
-    if kind in ("longitudinal", "transverse"):
+    if kind == "patch":
+        return [np.array([[-1, -1], [1, -1], [1, 1], [-1, 1], [-1, -1]]) * size_m / 2]
+    if kind in BY_LENGTH:
         return [wander(-size_m / 2, size_m / 2, rng)]
     return {"alligator": alligator, "block": block, "pothole": pothole}[kind](size_m, rng)

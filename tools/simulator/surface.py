@@ -6,7 +6,7 @@ from functools import cache
 import cv2
 import numpy as np
 
-from ...core.defect_classes import LINEAR
+from ...core.defect_classes import BY_LENGTH
 from ...core.geodesy import step_lengths
 from .shapes import Lines, pattern
 
@@ -20,6 +20,8 @@ MARKER_COLOURS = {
     "alligator": (255, 0, 255),
     "block": (255, 255, 0),
     "pothole": (0, 255, 255),
+    "sealed": (0, 255, 0),
+    "patch": (255, 0, 110),
 }
 
 
@@ -44,7 +46,7 @@ class Defect:
     @property
     def length_m(self) -> float | None:
         """As a measuring wheel would give it, without the smallest wiggles."""
-        if self.kind not in LINEAR:
+        if self.kind not in BY_LENGTH:
             return None
         return float(step_lengths(np.vstack([self.lines[0][:-1:5], self.lines[0][-1]])).sum())
 
@@ -120,7 +122,9 @@ def _lay_photo(tile: np.ndarray, defect: Defect, photo: np.ndarray, centre: np.n
 def _draw(tile: np.ndarray, defect: Defect, lines: Lines, marked: bool) -> None:
     colour = MARKER_COLOURS[defect.kind] if marked else (48, 48, 50)
     fine = [np.round(line * 8).astype(np.int32) for line in lines]
-    if defect.kind != "pothole":
+    if defect.kind == "patch":
+        cv2.fillPoly(tile, fine, colour if marked else (85, 85, 87), cv2.LINE_AA, 3)
+    elif defect.kind != "pothole":
         width_px = 5 if marked else defect.width_mm / 1000 / PIXEL_M
         # OpenCV's smooth lines come out about a pixel wider than asked.
         cv2.polylines(tile, fine, False, colour, max(1, round(width_px - 1)), cv2.LINE_AA, 3)
@@ -139,7 +143,7 @@ def tile(number: int, defects: list[Defect], marked: bool) -> np.ndarray:
     """The road from `number` periods along it to the next."""
     picture, start_m = _sound_road().copy(), number * PERIOD_M
     corner = np.array([-HALF_WIDTH_M, start_m])
-    for defect in defects:
+    for defect in sorted(defects, key=lambda defect: defect.kind != "patch"):
         if (
             abs(defect.distance_m - start_m - PERIOD_M / 2)
             < (PERIOD_M + abs(defect.along_m)) / 2 + 0.5
