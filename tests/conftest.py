@@ -42,6 +42,7 @@ class Drive:
             "CAMERA_FOV": camera.fov_deg,
             "CAMERA_FACING": int(camera.rear),
             "VIDEO_START": iso(START_S),
+            "DETECTOR": 3,
         }
 
 

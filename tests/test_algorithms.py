@@ -114,9 +114,11 @@ def test_survey_feeds_plan_in_the_modeller(plugin, drive, features):
     )
 
 
-@pytest.mark.parametrize("detector", [1, 2])
-def test_the_published_methods_survey_too(run, drive, features, detector):
-    cracks = features(run("survey", **drive.inputs, DETECTOR=detector, CRACKS="memory:")["CRACKS"])
+@pytest.mark.parametrize("detector", [0, 1, 2])
+def test_the_other_detectors_survey_too(run, drive, features, detector):
+    cracks = features(
+        run("survey", **drive.inputs | {"DETECTOR": detector}, CRACKS="memory:")["CRACKS"]
+    )
     assert "longitudinal" in [crack["class"] for crack in cracks]
 
 

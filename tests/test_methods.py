@@ -137,7 +137,7 @@ def test_a_perceptron_by_hand():
     assert perceive(arrays, "b", np.arctanh([0.5])) == pytest.approx([0.25, 0.75])
 
 
-@pytest.mark.parametrize("number", [0, 1, 2])
+@pytest.mark.parametrize("number", [0, 1, 2, 3])
 @pytest.mark.parametrize("kind", ["longitudinal", "transverse", "none"])
 def test_the_bundled_detectors_on_plain_cases(number, kind):
     detector = load_detector(number)
@@ -146,7 +146,7 @@ def test_the_bundled_detectors_on_plain_cases(number, kind):
     assert max(found, key=lambda r: r.confidence).kind == kind if found else kind == "none"
 
 
-@pytest.mark.parametrize(("number", "least"), [(0, 0.8), (1, 0.75), (2, 0.55)])
+@pytest.mark.parametrize(("number", "least"), [(3, 0.8), (1, 0.75), (2, 0.55)])
 def test_the_bundled_detectors_on_real_frames(data, number, least):
     photos = [p.labelled() for p in boxed_photos(data) if (p.view, p.part) == ("motorbike", "val")]
     assert evaluate(photos, load_detector(number), set()).figures()["MEAN_RECALL"] > least

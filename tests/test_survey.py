@@ -10,8 +10,11 @@ from pavetrace.core.scanning.scan import Scan
 from pavetrace.core.setup.preparation import Preparation, open_drive
 from pavetrace.core.survey import survey
 from pavetrace.tools.simulator.filming import Film
+from pavetrace.tools.simulator.fine_cracks import draw_crack
 from pavetrace.tools.simulator.judging import MarkerDetector, pair_up
+from pavetrace.tools.simulator.shapes import wander
 from pavetrace.tools.simulator.surface import Defect, scatter
+from pavetrace.tools.simulator.textures import lay_surface
 from pavetrace.tools.simulator.trip import START_S, Trip, write_gpx
 
 FRONT = Camera((960, 540), 1.4, 15, 75)
@@ -57,13 +60,53 @@ def test_long_parallel_close_and_enclosed_cracks(record, tmp_path):
     ]
 
 
-def test_width_is_given_only_where_the_footage_can_tell(record, tmp_path):
-    defects = [Defect("longitudinal", 15, 0, 0, 4, 32), Defect("longitudinal", 30, 0, 0, 4, 8)]
-    drive = record(Film(replace(STRAIGHT, duration_s=4), FRONT, defects))
-    wide, thin = survey(drive.video, drive.track, tmp_path, drive.settings).cracks
-    assert 25 < wide.width_mm < 50 and wide.severity == "medium"
-    assert thin.severity == (None if thin.width_mm is None else "medium")
-    assert (thin.width_mm or 0) < 22
+def test_severity_comes_from_the_cameras_own_pixels(record, tmp_path):
+    camera, trip = Camera((1920, 1080), 1.4, 20, 70), replace(STRAIGHT, duration_s=3.5)
+    line = wander(np.array([0.3, 0]), np.array([0.4, 4.0]), np.random.default_rng(0))
+
+    def cracked(picture, time_s):
+        for start_m, width_mm in ((10, 5), (22, 30)):
+            ahead = line + (0, start_m - trip.distance_m(time_s))
+            picture = draw_crack(picture, camera, ahead, width_mm)
+        return picture
+
+    drive = record(Film(trip, camera), 8, spoil=cracked)
+    thin, wide = survey(drive.video, drive.track, tmp_path, drive.settings).cracks
+    assert (thin.severity, wide.severity) == ("low", "medium")
+    assert wide.width_mm == pytest.approx(30, rel=0.2) and wide.width_max_mm is None
+
+
+def test_repairs_are_reported_and_nothing_inside_a_patch_is_counted(record, tmp_path):
+    defects = [
+        Defect("sealed", 12, 0, 2.4, 0.1),
+        Defect("sealed", 20, -0.8, 0.1, 6),
+        Defect("patch", 30, 0, 1.6, 2),
+        Defect("patch", 40, 0, 2, 3),
+        Defect("transverse", 40, 0, 1.2, 0),
+    ]
+    result = perfect_survey(record(Film(STRAIGHT, FRONT, defects, True)), tmp_path)
+    assert [(crack.kind, crack.severity) for crack in result.cracks] == [
+        ("sealed", "low"),
+        ("sealed", "low"),
+        ("patch", "low"),
+        ("patch", "medium"),
+    ]
+    sizes = [crack.length_m or crack.area_m2 for crack in result.cracks]
+    assert sizes == pytest.approx([2.5, 6.2, 3.2, 6], rel=0.25)
+    assert 70 < result.segments[0].pci_est < 95
+
+
+@pytest.mark.parametrize("surface", ["paving", "unpaved"])
+def test_other_surfaces_get_no_rating_and_no_cracks(record, tmp_path, surface):
+    def resurfaced(picture, time_s):
+        return lay_surface(picture, FRONT, surface, 10 * time_s) if time_s > 4.4 else picture
+
+    film = Film(replace(STRAIGHT, duration_s=10), FRONT)
+    drive = record(film, 4, spoil=resurfaced)
+    result = survey(drive.video, drive.track, tmp_path, drive.settings)
+    first, second = result.segments[:2]
+    assert (first.surface, first.condition) == ("asphalt", "good")
+    assert (second.surface, second.pci_est, result.cracks) == (surface, None, [])
 
 
 def test_a_gps_gap_is_reported_and_not_surveyed(record, tmp_path):

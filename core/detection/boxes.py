@@ -12,9 +12,9 @@ from .network_outputs import Outputs, areas, ious, overlaps
 
 _FAINTEST_PROPOSAL = 0.04
 # Shares of overlap at which a proposal backs a box, shapes it, and is used up by it.
-_BACKS, _SHAPES, _USED_UP, _USED_UP_INSIDE = 0.45, 0.5, 0.3, 0.7
-# A crack is sealed or open, and a dark blot a patch or a pothole, but neither is both.
-_RIVALS = {"sealed": ("longitudinal", "transverse", "alligator"), "patch": ("pothole",)}
+_BACKS, _SHAPES, _USED_UP, _USED_UP_INSIDE = 0.3, 0.5, 0.3, 0.7
+# A crack is sealed or open, and a rough spot mended or broken, but neither is both.
+_RIVALS = {"sealed": ("longitudinal", "transverse", "alligator"), "patch": ("pothole", "alligator")}
 _SAME_THING = 0.4
 
 

@@ -17,7 +17,7 @@ from .network import NetworkDetector
 
 MODELS = Path(__file__).parents[2] / "models"
 QUICK = MODELS / "network.onnx"
-BUNDLED = (QUICK, MODELS / "lbp.npz", MODELS / "hierarchy.npz", QUICK)
+BUNDLED = (MODELS / "large.npz", MODELS / "lbp.npz", MODELS / "hierarchy.npz", QUICK)
 LARGEST_MODEL_MB = 500
 
 
@@ -79,7 +79,7 @@ class _WithSurfaces:
 
     def detect(self, picture: np.ndarray, threshold: float, still: bool = True) -> Findings:
         found = self.detector.detect(picture, threshold, still)
-        if found.surfaces is not None:
+        if found.surfaces is not None or threshold < 1:
             return found
         return replace(found, surfaces=self.network.detect(picture, 1.0, still).surfaces)
 

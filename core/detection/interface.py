@@ -44,7 +44,8 @@ class Detector(Protocol):
         """Regions of at least `threshold` in a BGR picture.
 
         A survey's view is already the right size, and its road is seen again in the next frame.
-        A `still` is neither, so a detector may resize it and look twice.
+        A `still` is neither, so a detector may resize it and look twice. A `threshold` of 1 asks
+        for the road and its surface alone.
         """
 
 

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError
 from ..language import tr
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _LARGEST_UNPACKED_BYTES = 2**30
 
 

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass
 from operator import attrgetter
 
 import numpy as np
@@ -13,32 +12,21 @@ from scipy.cluster.hierarchy import DisjointSet
 
 from ..defect_classes import LINEAR, PATTERNED, family
 from ..progress import QUIET, Progress
+from .counting import Defect, counted_once
 from .outlines import axis_of, centre_line, line_length_m
 from .sightings import SAME_PLACE_M, Sighting, apart_m
+from .widths import best_width
 
 LONGEST_PIECE_M = 10.0
 _SHORTEST_CRACK_M = 0.3
 _SMALLEST_POTHOLE_M = 0.15
+_SMALLEST_AREA_M2 = 0.1
+_SPREADING = (*PATTERNED, "patch")
 # Between frames, bounce and speed errors move a defect along the road more than across it.
 _TOLERANCE_M = np.array([0.45, 1.1])
 # A survey looks at far more sound road than a set of stills does, so its bar is higher.
-_AGREEMENT = 1.3
+_AGREEMENT, _LEAST_MARGIN = 1.3, 0.11
 _SURE_ALONE = 0.45
-
-
-@dataclass
-class Defect:
-    kind: str
-    offset_m: float
-    distance_m: float
-    count: int
-    frames: int
-    confidence: float
-    length_m: float | None
-    area_m2: float | None
-    width_mm: float | None
-    best: Sighting
-    shape: shapely.Geometry
 
 
 def _links(sightings: list[Sighting], progress: Progress) -> list[tuple[float, int, int]]:
@@ -59,7 +47,7 @@ def _links(sightings: list[Sighting], progress: Progress) -> list[tuple[float, i
 def _distinct(first: Sighting, second: Sighting) -> bool:
     """Whether one frame shows the two as separate defects, not as parts of a long one."""
     if first.kind != "longitudinal":
-        return first.kind not in PATTERNED
+        return first.kind not in _SPREADING
     across_m, along_m = apart_m(first.kind, first.shape, second.shape)
     return bool(along_m == 0 and across_m >= SAME_PLACE_M)
 
@@ -95,12 +83,18 @@ def _quality(sighting: Sighting) -> float:
     return float(sighting.confidence * whole * size / (sighting.range_m + 3))
 
 
+def _is_whole(best: Sighting, cluster: list[Sighting]) -> bool:
+    along_m = np.ptp(np.vstack([sighting.shape for sighting in cluster])[:, 1])
+    return not best.cut_off and along_m <= np.ptp(best.shape[:, 1]) + _TOLERANCE_M[1]
+
+
 def _shape(kind: str, cluster: list[Sighting]) -> shapely.Geometry:
     best = max(cluster, key=_quality)
-    if kind == "pothole":
-        return shapely.MultiPoint(best.shape).convex_hull
-    if kind in PATTERNED:
-        return shapely.union_all([shapely.MultiPoint(s.shape).convex_hull for s in cluster])
+    # Frames never agree quite, so their union would grow a thing that one of them saw whole.
+    if kind == "pothole" or (kind == "patch" and _is_whole(best, cluster)):
+        return best.area
+    if kind in _SPREADING:
+        return shapely.union_all([sighting.area for sighting in cluster])
     # Each sighting is first slid onto the others, so that their disagreement adds no zigzag.
     axis, lines = axis_of(kind), [s.shape.copy() for s in cluster]
     for line in lines if kind == "transverse" else []:
@@ -109,15 +103,27 @@ def _shape(kind: str, cluster: list[Sighting]) -> shapely.Geometry:
 
 
 def _pieces(shape: shapely.Geometry) -> Iterator[shapely.Geometry]:
+    if shape.is_empty:
+        return
     left, start, right, end = shape.bounds
     cuts = np.linspace(start, end, int(np.ceil((end - start) / LONGEST_PIECE_M + 1e-9)) + 1)
     if len(cuts) <= 2:
         yield shape
         return
     for low, high in zip(cuts, cuts[1:]):
-        piece = shapely.clip_by_rect(shape, left - 1, low, right + 1, high)
+        piece = shape.intersection(shapely.box(left - 1, low, right + 1, high))
         if not piece.is_empty:
             yield piece
+
+
+def _is_sealed(seen: list[Sighting]) -> bool:
+    """The frames vote, and the near and sure ones count most."""
+    return sum(_quality(s) * (1 if s.sealed else -1) for s in seen) > 0
+
+
+def _graded(seen: list[Sighting]) -> str | None:
+    """By the best look that could tell."""
+    return next((s.severity for s in sorted(seen, key=_quality)[::-1] if s.severity), None)
 
 
 def _defect(
@@ -133,67 +139,48 @@ def _defect(
         for s in cluster
         if s.bounds[1, 1] >= start + margin_m and s.bounds[0, 1] <= end - margin_m
     ]
-    seen = seen if kind in ("longitudinal", *PATTERNED) and seen else cluster
+    seen = seen if kind in ("longitudinal", *_SPREADING) and seen else cluster
     by_frame = {s.time_s: s.confidence for s in sorted(seen, key=lambda s: s.confidence)}
-    typical = sum(by_frame.values()) / max(len(by_frame), chances(start, end))
+    looks = max(len(by_frame), chances(start, end))
+    typical = sum(by_frame.values()) / looks
     points = shapely.get_coordinates(piece)
     count = int(np.median([s.count for s in seen]))
-    widths = [s.width_mm for s in seen if s.width_mm]
+    sealed = _is_sealed(seen)
+    alike = [s for s in seen if s.sealed == sealed]
     length_m = area_m2 = None
     if kind in LINEAR:
         length_m = line_length_m(points, axis_of(kind))
         if length_m < _SHORTEST_CRACK_M:
             return None
+        length_m *= float(np.median([s.lengths for s in alike])) if sealed else count
     elif kind == "pothole":
         if max(right - left, end - start) < _SMALLEST_POTHOLE_M:
             return None
         area_m2 = piece.area * np.pi / 4
-    else:
-        area_m2 = piece.area
+    elif (area_m2 := piece.area) < _SMALLEST_AREA_M2:
+        return None
     return Defect(
-        kind=kind,
+        kind="sealed" if sealed else kind,
         offset_m=piece.centroid.x,
         distance_m=piece.centroid.y,
         count=count,
         frames=len(by_frame),
+        looks=looks,
         confidence=(max(by_frame.values()) + typical) / 2,
-        length_m=length_m and length_m * count,
+        length_m=length_m,
         area_m2=area_m2,
-        width_mm=float(np.median(widths)) if 2 * len(widths) >= len(seen) else None,
-        best=max(seen, key=_quality),
+        width=best_width([s.width for s in alike]),
+        grade=_graded(seen),
+        best=max(alike, key=_quality),
         shape=piece,
     )
 
 
 def _believed(defect: Defect, threshold: float) -> bool:
     """Reflections and dirt on the glass show in one frame of a spot; the road shows in all."""
-    borne_out = defect.frames > 1 or defect.confidence >= _SURE_ALONE
-    return borne_out and defect.confidence >= _AGREEMENT * threshold
-
-
-def _share_outside(defect: Defect, zones: np.ndarray) -> float:
-    return float(defect.shape.difference(shapely.union_all(zones)).length / defect.shape.length)
-
-
-def _counted_once(defects: list[Defect]) -> list[Defect]:
-    """Drops linear cracks inside a patterned area, and a diagonal one seen as both classes."""
-    zones = shapely.STRtree([defect.shape.buffer(0.25, quad_segs=2) for defect in defects])
-    kept = []
-    for index, defect in enumerate(defects):
-        if defect.length_m:
-            near = zones.query(defect.shape).tolist()
-            patterned = [i for i in near if defects[i].kind in PATTERNED]
-            twins = [
-                i
-                for i in near
-                if {defects[i].kind, defect.kind} == set(LINEAR)
-                and (defects[i].confidence, i) > (defect.confidence, index)
-            ]
-            if _share_outside(defect, zones.geometries[patterned + twins]) < 0.4:
-                continue
-            defect.length_m *= _share_outside(defect, zones.geometries[patterned])
-        kept.append(defect)
-    return kept
+    borne_out = defect.frames > 1 or defect.looks == 1 or defect.confidence >= _SURE_ALONE
+    bar = max(_AGREEMENT * threshold, threshold + _LEAST_MARGIN)
+    return borne_out and defect.confidence >= bar
 
 
 def merge(
@@ -216,7 +203,7 @@ def merge(
         for piece in _pieces(_shape(kind, cluster)):
             if defect := _defect(kind, piece, cluster, chances):
                 defects.append(defect)
-    believed = _counted_once([defect for defect in defects if _believed(defect, threshold)])
+    believed = counted_once([defect for defect in defects if _believed(defect, threshold)])
     doubtful = [defect for defect in defects if not _believed(defect, threshold)]
     driving_order = attrgetter("distance_m")
     return sorted(believed, key=driving_order), sorted(doubtful, key=driving_order)

@@ -7,7 +7,6 @@ from ..geodesy import step_lengths
 
 BIN_M = 0.15
 _SEPARATE_M = 0.08
-_SMALLEST_BLOCK_M2 = 0.1
 _RASTER_M = 0.02
 
 
@@ -44,15 +43,13 @@ def strands(points: np.ndarray, axis: int, pixel_m: float) -> int:
     return int(np.percentile(counts, 30))
 
 
-def is_block_pattern(points: np.ndarray) -> bool:
-    """Whether the cracks enclose large, roughly rectangular pieces rather than small ones."""
+def traced_length_m(points: np.ndarray) -> float:
+    """The length of thin lines that may branch: half the length of their edges."""
     cells = ((points - points.min(axis=0)) / _RASTER_M).astype(int) + 4
     raster = np.zeros(cells.max(axis=0) + 5, np.uint8)
     raster[cells[:, 0], cells[:, 1]] = 1
-    raster = cv2.dilate(raster, np.ones((4, 4), np.uint8))
-    outlines, tree = cv2.findContours(raster, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
-    holes = [outline for outline, node in zip(outlines, tree[0]) if node[3] >= 0]
-    areas_m2 = np.array([cv2.contourArea(hole) for hole in holes]) * _RASTER_M**2
-    boxes_m2 = np.array([np.prod(cv2.minAreaRect(hole)[1]) for hole in holes]) * _RASTER_M**2
-    blocks = (areas_m2 >= _SMALLEST_BLOCK_M2) & (areas_m2 > 0.72 * boxes_m2)
-    return bool(blocks.any() and areas_m2[blocks].sum() > 0.6 * areas_m2.sum())
+    bridged = cv2.dilate(raster, np.ones((3, 3), np.uint8))
+    edges = cv2.findContours(bridged, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
+    # Less its steps from pixel to pixel, which a measuring wheel would not follow.
+    smooth = (cv2.approxPolyDP(edge, 1.2, closed=True) for edge in edges)
+    return sum(cv2.arcLength(edge, closed=True) for edge in smooth) / 2 * _RASTER_M

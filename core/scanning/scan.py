@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 import tempfile
+from collections.abc import Iterator
 from contextlib import ExitStack, closing
 from dataclasses import dataclass
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import cv2
@@ -16,21 +17,21 @@ from ..detection.interface import Detector
 from ..errors import InputError
 from ..language import tr
 from ..progress import Progress
-from ..records import Crack, Stretch
+from ..records import ASPHALT, Crack, Stretch
 from ..setup.preparation import Drive, Setup
 from ..times import to_datetime
 from ..video.frames import Frame, map_frames
 from ..video.writer import VideoWriter
-from . import snapshots, visibility
-from .coverage import Ledger
-from .merging import Defect, merge
+from . import snapshots, surface, visibility
+from .counting import Defect
+from .coverage import Ledger, Seen
+from .merging import merge
 from .sampling import ByDistance
 from .sightings import Sighting, sight
 from .view import DETAIL, SIZE, RoadView, reduced, road_only
 
 # Faint sightings count too, where other frames bear them out.
 _CANDIDATE_SHARE = 0.65
-_SEVERITY_LIMITS_MM = {"low": 10, "medium": 75, "high": np.inf}
 
 
 @dataclass
@@ -48,12 +49,9 @@ class _Look:
     distances_m: np.ndarray
     widths_m: np.ndarray
     reason: str
+    surface_odds: np.ndarray | None
     sightings: list[Sighting]
     picture: np.ndarray | None
-
-
-def _severity(width_mm: float) -> str:
-    return next(severity for severity, top in _SEVERITY_LIMITS_MM.items() if width_mm < top)
 
 
 def view_for(drive: Drive, setup: Setup) -> RoadView:
@@ -69,9 +67,19 @@ class Scan:
         self._start_s = setup.clock.start_s
         self.view = view_for(drive, setup)
 
-    def _look(self, frame: Frame, kept: Path, annotate: bool) -> _Look:
+    def _looks(self, frames: Iterator[Frame], kept: Path, annotate: bool) -> list[_Look]:
+        looks, surface_due_m = [], -np.inf
+        for frame in frames:
+            car_m = float(self._route.distance_m(np.array(self._start_s + frame.time_s)))
+            looks.append(self._look(frame, car_m, kept, annotate, car_m >= surface_due_m))
+            if looks[-1].surface_odds is not None:
+                surface_due_m = car_m + surface.EVERY_M
+        return looks
+
+    def _look(
+        self, frame: Frame, car_m: float, kept: Path, annotate: bool, with_surface: bool
+    ) -> _Look:
         view, way = self.view, self.view.camera.way
-        car_m = float(self._route.distance_m(np.array(self._start_s + frame.time_s)))
         whole = frame.picture(view.frame_width)
         detailed = view.detailed(whole)
         picture = reduced(detailed)
@@ -80,15 +88,25 @@ class Scan:
         )
         usable, reason = visibility.judge(whole, picture, view.analysed, findings.road)
         onto_path = partial(self._route.onto_path, car_m)
-        sightings = sight(findings, usable, view, detailed, frame.time_s, onto_path)
+        grey = cache(partial(frame.picture, grey=True))
+        sightings = sight(findings, usable, view, grey, frame.time_s, onto_path)
         if sightings or annotate:
             detailed = road_only(detailed, usable)
         if sightings:
             (kept / f"{frame.time_s:.4f}").write_bytes(snapshots.to_jpeg(detailed, 95))
         widths_m = np.count_nonzero(usable, axis=1) * view.row_pixel_m
         distances_m = car_m + way * view.row_ahead_m
-        shown = detailed if annotate else None
-        return _Look(frame.time_s, distances_m[::-way], widths_m[::-way], reason, sightings, shown)
+        judged = with_surface and usable.any()
+        odds = surface.surface_odds(whole, view, self._detector) if judged else None
+        return _Look(
+            time_s=frame.time_s,
+            distances_m=distances_m[::-way],
+            widths_m=widths_m[::-way],
+            reason=reason,
+            surface_odds=odds,
+            sightings=sightings,
+            picture=detailed if annotate else None,
+        )
 
     def run(self, folder: Path, annotated: Path | None, progress: Progress) -> Scanned:
         """Snapshots are written to `folder`."""
@@ -103,23 +121,26 @@ class Scan:
             looks = map_frames(
                 self._recording,
                 ByDistance(self._route, self._start_s, self.view.step_m),
-                lambda frames: [self._look(frame, kept, bool(writer)) for frame in frames],
+                lambda frames: self._looks(frames, kept, bool(writer)),
                 progress.part(0, 0.96),
             )
             for look in stack.enter_context(closing(looks)):
-                ledger.record(look.distances_m, look.widths_m, look.reason)
+                ledger.record(look.distances_m, look.widths_m, look.reason, look.surface_odds)
                 sightings += look.sightings
                 if writer and look.picture is not None:
                     for seen in look.sightings:
                         if seen.confidence >= self._detector.threshold:
-                            snapshots.outline_in_view(look.picture, seen.box, seen.kind, seen.kind)
+                            kind = "sealed" if seen.sealed else seen.kind
+                            snapshots.outline_in_view(look.picture, seen.box, kind, kind)
                     writer.write(look.picture, look.time_s)
             defects, doubtful = merge(sightings, ledger.chances, self._detector.threshold, progress)
+            # The joints of paving and the ruts of a gravel road are not defects of asphalt.
+            defects = [d for d in defects if ledger.surface_at(d.distance_m) in (ASPHALT, None)]
             cracks = []
             for number, defect in enumerate(defects, 1):
                 progress.reach(0.96 + 0.04 * number / len(defects))
                 cracks.append(self._crack(defect, self._snapshot(defect, number, kept, folder)))
-        coverage = [self._stretch(*stretch) for stretch in ledger.stretches(self._route)]
+        coverage = [self._stretch(seen) for seen in ledger.stretches(self._route)]
         if not coverage:
             raise InputError(
                 tr(
@@ -146,7 +167,7 @@ class Scan:
         time_s = self._start_s + best.time_s
         clock_m = route.motion(np.array(time_s))[0] * self._setup.clock.error_s
         range_m = best.range_m * (0.3 if self._setup.camera_source == "assumed" else 0.1)
-        width_mm = defect.width_mm
+        width = defect.width
         xmin, ymin, xmax, ymax = best.box
         corners = self.view.to_ground(
             np.array([[xmin, ymin], [xmax, ymin], [xmax, ymax], [xmin, ymax]])
@@ -163,15 +184,17 @@ class Scan:
             accuracy_m=round(float(np.linalg.norm([route.error_m(time_s), clock_m, range_m])), 1),
             length_m=defect.length_m and round(defect.length_m, 2),
             area_m2=defect.area_m2 and round(defect.area_m2, 3),
-            width_mm=width_mm and round(width_mm),
-            severity=_severity(width_mm) if width_mm else None,
+            width_mm=round(width.mm, 1) if width and width.measured else None,
+            width_max_mm=round(width.mm, 1) if width and not width.measured else None,
+            severity=defect.severity,
             video=str(clip.path.absolute()),
             video_s=round(video_s, 3),
             box=self.view.camera.box_text(corners),
             features=None if best.features is None else best.features.astype("<f2").tobytes(),
         )
 
-    def _stretch(self, distances_m: np.ndarray, width_m: float, reason: str | None) -> Stretch:
+    def _stretch(self, seen: Seen) -> Stretch:
+        distances_m = seen.distances_m
         first_s, last_s = np.clip(
             self._route.time_s(distances_m[[0, -1]]) - self._start_s, 0, self._recording.duration_s
         ).tolist()
@@ -180,9 +203,10 @@ class Scan:
             line=shapely.LineString(self._route.lonlat(distances_m)),
             video=str(clip.path.absolute()),
             time=to_datetime(self._start_s + first_s),
-            width_m=round(width_m, 2),
-            valid=reason is None,
-            reason=reason,
+            width_m=round(seen.width_m, 2),
+            valid=seen.reason is None,
+            reason=seen.reason,
+            surface=seen.surface,
             clock=self._setup.clock.source,
             camera=self._setup.camera_source,
             video_s=round(video_s, 3),

@@ -3,26 +3,39 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import cv2
 import numpy as np
+import shapely
 from scipy.sparse.csgraph import connected_components
 
-from ..defect_classes import KINDS, LINEAR
+from ..defect_classes import KINDS, LINEAR, PATTERNED
 from ..detection.interface import Findings, Region
-from .outlines import axis_of, centre_line, is_block_pattern, strands
-from .view import DETAIL, SIZE, RoadView
+from .outlines import axis_of, centre_line, line_length_m, strands, traced_length_m
+from .patterns import read_pattern
+from .view import SIZE, RoadView
+from .widths import Width, measure_width
 
 SAME_PLACE_M = 0.3
 _LEAST_USABLE = 0.5
-_MEASURABLE_PX = 2.5
-_PROFILE_PX = 22
+# A box this near the top or bottom of the view may hold only part of its defect.
+_EDGE_PX = 8
+# Crack pixels stand for a region if they reach along this share of it.
+_LEAST_TRACED = 0.45
+# A pattern in which no crack can be traced is mostly just coarse road, so it is trusted less.
+_UNTRACED_PATTERN = 0.6
+# Sealant this much longer than its centre line has branches, and is measured with them.
+_BRANCHING = 1.35
 
 
 @dataclass
 class Sighting:
-    """`shape` is a centre line or an outline, as (offset, distance); `box` is in the view."""
+    """`shape` is a centre line or an outline, as (offset, distance); `box` is in the view.
+
+    A `sealed` crack has the `kind` of an open one, since frames may differ on which it is.
+    `lengths` is how many times the length of its centre line a linear sighting holds.
+    """
 
     kind: str
     confidence: float
@@ -31,7 +44,11 @@ class Sighting:
     time_s: float
     range_m: float
     count: int = 1
-    width_mm: float | None = None
+    lengths: float = 1.0
+    sealed: bool = False
+    width: Width | None = None
+    area: shapely.Geometry | None = None
+    severity: str | None = None
     cut_off: bool = False
     features: np.ndarray | None = None
 
@@ -64,7 +81,7 @@ def _pixels(
     marked = np.zeros_like(inside) if cracks is None else cracks[window]
     marked = marked & inside
     axis = axis_of(found.kind)
-    traced = bool(marked.any(axis=axis).sum() >= 0.45 * inside.any(axis=axis).sum() > 0)
+    traced = bool(marked.any(axis=axis).sum() >= _LEAST_TRACED * inside.any(axis=axis).sum() > 0)
     if inside.mean() < (0.2 if traced else _LEAST_USABLE):
         return np.empty((0, 2)), False
     if not traced and found.kind in LINEAR:
@@ -72,32 +89,10 @@ def _pixels(
         marked = inside & (np.abs(np.indices(inside.shape)[axis] - middle) < 1)
     elif not traced:
         marked = inside & (np.indices(inside.shape) % 3 == 0).all(axis=0)
+    if not traced and found.kind in PATTERNED:  # cracking seldom reaches the corners of its box
+        ys, xs = (np.linspace(-1, 1, side) for side in inside.shape)
+        marked &= np.hypot(ys[:, None], xs) <= 1
     return np.argwhere(marked)[:, ::-1] + low + 0.5, traced
-
-
-def _width_px(grey: np.ndarray, pixels: np.ndarray, axis: int) -> float:
-    """The median width, at half depth, of the dark profile across a crack."""
-    centres = (pixels[:: max(1, len(pixels) // 40)] * DETAIL).astype(int)
-    across = np.outer(np.arange(-_PROFILE_PX, _PROFILE_PX + 1), np.eye(2, dtype=int)[1 - axis])
-    at = np.clip(centres[:, None] + across, 0, np.array(grey.shape[::-1]) - 1)
-    profiles = grey[at[..., 1], at[..., 0]].astype(float)
-    darkness = np.percentile(profiles, 70, axis=1, keepdims=True) - profiles
-    deepest = darkness[:, _PROFILE_PX - 4 : _PROFILE_PX + 5].argmax(axis=1) + _PROFILE_PX - 4
-    rows = np.arange(len(profiles))
-    runs = np.cumsum(darkness < darkness[rows, deepest, None] / 2, axis=1)
-    return float(np.median((runs == runs[rows, deepest, None]).sum(axis=1) - 1))
-
-
-def _width_mm(view: RoadView, detailed: np.ndarray, pixels: np.ndarray, axis: int) -> float | None:
-    near = pixels[pixels[:, 1] >= np.median(pixels[:, 1])]
-    middle = np.median(near, axis=0)
-    here, beside = view.to_ground(np.array([middle, middle + np.eye(2)[1 - axis] / DETAIL]))
-    view_pixel_m = abs(beside - here)[1 - axis]
-    pixel_m = max(view_pixel_m, view.camera.metres_per_pixel(here)[1 - axis])
-    width_m = _width_px(detailed[..., 1], near, axis) * view_pixel_m
-    extent = np.ptp(view.to_ground(near), axis=0) + 1e-6
-    squarely = max(extent[axis] / np.hypot(*extent), 0.7)
-    return float(1000 * width_m * squarely) if width_m > _MEASURABLE_PX * pixel_m else None
 
 
 @dataclass
@@ -107,6 +102,7 @@ class _Piece:
     pixels: np.ndarray
     traced: bool
     ground: np.ndarray
+    sealed: bool = False
 
     def shape(self) -> np.ndarray:
         if self.kind in LINEAR:
@@ -116,22 +112,26 @@ class _Piece:
         ]
 
 
+def _by_direction(ground: np.ndarray) -> str:
+    """Perspective slants a crack in the picture; on the ground its direction is plain."""
+    across_m, along_m = ground.std(axis=0)
+    return "transverse" if across_m > along_m else "longitudinal"
+
+
 def _pieces(findings: Findings, usable: np.ndarray, view: RoadView) -> list[_Piece]:
     pieces = []
     for found in (found for found in findings.regions if found.kind in KINDS):
-        # A pothole has no crack pixels to trace.
-        cracks = None if found.kind == "pothole" else findings.cracks
+        if sealed := found.kind == "sealed":
+            xmin, ymin, xmax, ymax = found.box
+            found = replace(found, kind=LINEAR[xmax - xmin > ymax - ymin])
+        cracks = findings.cracks if found.kind in (*LINEAR, *PATTERNED) else None
         pixels, traced = _pixels(found, cracks, usable)
-        if len(pixels) < 4:
-            continue
-        ground, kind = view.to_ground(pixels), found.kind
-        if traced and kind in LINEAR:
-            # Perspective slants a crack in the picture; on the ground its direction is plain.
-            across_m, along_m = ground.std(axis=0)
-            kind = "transverse" if across_m > along_m else "longitudinal"
-        elif traced and kind == "alligator" and is_block_pattern(ground):
-            kind = "block"
-        pieces.append(_Piece(found, kind, pixels, traced, ground))
+        if found.kind in PATTERNED and cracks is not None and not traced:
+            found = replace(found, confidence=_UNTRACED_PATTERN * found.confidence)
+        if len(pixels) >= 4:
+            ground = view.to_ground(pixels)
+            kind = _by_direction(ground) if traced and found.kind in LINEAR else found.kind
+            pieces.append(_Piece(found, kind, pixels, traced, ground, sealed))
     return pieces
 
 
@@ -140,7 +140,7 @@ def _joined(pieces: list[_Piece]) -> list[list[_Piece]]:
     shapes = [piece.shape() for piece in pieces]
     links = [
         [
-            a.kind == b.kind
+            (a.kind, a.sealed) == (b.kind, b.sealed)
             and apart_m(a.kind, first, second).max()
             < (SAME_PLACE_M if a.kind != "pothole" else 0.01)
             for b, second in zip(pieces, shapes)
@@ -151,37 +151,82 @@ def _joined(pieces: list[_Piece]) -> list[list[_Piece]]:
     return [[p for p, label in zip(pieces, labels) if label == group] for group in range(count)]
 
 
+def _measure_line(
+    sighting: Sighting, whole: _Piece, view: RoadView, grey: Callable[[], np.ndarray]
+) -> None:
+    axis = axis_of(whole.kind)
+    row_m = np.abs(np.diff(view.row_ahead_m))[min(int(whole.pixels[:, 1].mean()), SIZE[1] - 2)]
+    sighting.lengths = sighting.count = strands(whole.ground, axis, row_m)
+    if whole.sealed:
+        lengths = traced_length_m(whole.ground) / max(line_length_m(whole.shape(), axis), 0.1)
+        sighting.lengths = lengths if lengths > _BRANCHING else sighting.count
+    else:
+        sighting.width = measure_width(grey(), view.camera, whole.ground)
+
+
+def _measure_pattern(
+    sighting: Sighting, group: list[_Piece], view: RoadView, grey: Callable[[], np.ndarray]
+) -> shapely.Geometry:
+    """Grades the sighting, and returns the cracked area in the camera's metres."""
+    untraced = [shapely.MultiPoint(p.shape()).convex_hull for p in group if not p.traced]
+    if len(untraced) == len(group):
+        return shapely.union_all(untraced)
+    ground = np.vstack([piece.ground for piece in group if piece.traced])
+    pattern = read_pattern(ground)
+    sighting.width = measure_width(grey(), view.camera, ground)
+    if pattern.is_block:
+        sighting.kind = "block"
+    else:
+        pixel_along_mm = 1000 * view.camera.metres_per_pixel(ground.mean(axis=0))[1]
+        sighting.severity = pattern.alligator_severity(sighting.width, pixel_along_mm)
+    return shapely.union_all([pattern.area, *untraced])
+
+
 def sight(
     findings: Findings,
     usable: np.ndarray,
     view: RoadView,
-    detailed: np.ndarray,
+    grey: Callable[[], np.ndarray],
     time_s: float,
     onto_path: Callable[[np.ndarray], np.ndarray],
 ) -> list[Sighting]:
-    """`onto_path` takes metres right of and ahead of the car to (offset, distance)."""
+    """`grey` gives the full-size frame. `onto_path` takes metres right of and ahead of the car to
+    (offset, distance).
+    """
+
+    def placed(ground: np.ndarray) -> np.ndarray:
+        return onto_path(ground * view.camera.way)
+
     sightings = []
     pieces = _pieces(findings, usable, view)
     for group in _joined(pieces) if pieces else []:
         best = max(group, key=lambda piece: piece.region.confidence)
-        kind, axis = best.kind, axis_of(best.kind)
-        pixels, ground = np.vstack([p.pixels for p in group]), np.vstack([p.ground for p in group])
-        shape = onto_path(_Piece(best.region, kind, pixels, True, ground).shape() * view.camera.way)
+        whole = replace(
+            best,
+            pixels=np.vstack([piece.pixels for piece in group]),
+            ground=np.vstack([piece.ground for piece in group]),
+            traced=all(piece.traced for piece in group),
+        )
+        kind, shape, rows = best.kind, placed(whole.shape()), whole.pixels[:, 1]
         boxes = np.array([piece.region.box for piece in group])
         (xmin, ymin), (xmax, ymax) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
         sighting = Sighting(
             kind=kind,
             confidence=best.region.confidence,
-            shape=shape[np.argsort(shape[:, axis])] if kind in LINEAR else shape,
+            shape=shape[np.argsort(shape[:, axis_of(kind)])] if kind in LINEAR else shape,
             box=(xmin, ymin, xmax, ymax),
             time_s=time_s,
-            range_m=float(ground[:, 1].mean()),
+            range_m=float(whole.ground[:, 1].mean()),
+            sealed=best.sealed,
             features=best.region.features,
-            cut_off=bool(pixels[:, 1].min() < 3 or pixels[:, 1].max() > SIZE[1] - 3),
+            cut_off=bool(rows.min() < _EDGE_PX or rows.max() > SIZE[1] - _EDGE_PX),
         )
-        if kind in LINEAR and all(piece.traced for piece in group):
-            row_m = np.abs(np.diff(view.row_ahead_m))[min(int(pixels[:, 1].mean()), SIZE[1] - 2)]
-            sighting.count = strands(ground, axis, row_m)
-            sighting.width_mm = _width_mm(view, detailed, pixels, axis)
+        if kind in PATTERNED:
+            area = _measure_pattern(sighting, group, view, grey)
+            sighting.area = shapely.transform(area, placed).buffer(0)
+        elif kind not in LINEAR:
+            sighting.area = shapely.MultiPoint(shape).convex_hull
+        elif whole.traced:
+            _measure_line(sighting, whole, view, grey)
         sightings.append(sighting)
     return sightings
