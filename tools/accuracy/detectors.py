@@ -1,4 +1,4 @@
-"""The network on still images."""
+"""The networks on still images."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -6,11 +6,14 @@ from pathlib import Path
 import cv2
 import numpy as np
 
+from ...core.defect_classes import MENDED, OPEN
+from ...core.detection import scoring
 from ...core.detection.catalogue import load_detector
 from ...core.detection.interface import region
 from ...core.learning.labels import Labelled
 from ...core.scanning.camera import Camera
-from ..datasets import masked_photos
+from ..datasets import Photo, boxed_photos, masked_photos
+from .chosen import Chosen
 from .stills import detect, show, show_trivial, val_images
 
 
@@ -32,8 +35,8 @@ def _through_a_wide_lens(item: Labelled, folder: Path) -> Labelled:
     return Labelled(folder / f"{item.path.stem}.png", labels)
 
 
-def _masks(data: Path) -> None:
-    detector, near = load_detector(), np.ones((7, 7), np.uint8)
+def masks(data: Path, work: Path, chosen: Chosen) -> None:
+    detector, near = load_detector(chosen.detector, chosen.model), np.ones((7, 7), np.uint8)
     for view in ("highway", "closeup"):
         counts = np.zeros(4)
         for photo in (p for p in masked_photos(data) if (p.view, p.part) == (view, "val")):
@@ -52,10 +55,43 @@ def _masks(data: Path) -> None:
         )
 
 
-def network(data: Path, work: Path) -> None:
+def show_by_source(photos: list[Photo], results: scoring.Results) -> None:
+    groups: dict[str, list] = {}
+    for photo, result in zip(photos, results, strict=True):
+        for name in {photo.view, photo.source, "all"}:
+            groups.setdefault(name, []).append(result)
+    for name, group in sorted(groups.items()):
+        show(name, group)
+        # Repairs are labelled in the motorbike view alone, where they are damage too.
+        sound = [{r.kind for r in found} for labels, found in group if not labels]
+        print(
+            f"    potholes at IoU 0.3 {scoring.box_tally(group, 0.3, ['pothole']).f1:.3f};",
+            f"of {len(sound)} frames without damage,",
+            f"{sum(bool(kinds & set(OPEN)) for kinds in sound)} get an open defect and",
+            f"{sum(bool(kinds & {*OPEN, *MENDED}) for kinds in sound)} any defect",
+        )
+
+
+def _as_repairs(results: scoring.Results) -> scoring.Results:
+    """The public labels do not tell sealed cracks from patches."""
+    return [
+        (labels, [replace(r, kind="repair") if r.kind in MENDED else r for r in found])
+        for labels, found in results
+    ]
+
+
+def network(data: Path, work: Path, chosen: Chosen) -> None:
+    photos = [p for p in boxed_photos(data) if p.part == chosen.part and p.view != "drone"]
+    results = detect([photo.labelled() for photo in photos], work, **chosen.parameters)
+    show_by_source(photos, results)
     for view in ("motorbike", "dashcam"):
-        val = val_images(data, view)
-        show(view, detect(val, work))
-        show_trivial(val)
-        show(f"{view}, wide lens", detect([_through_a_wide_lens(item, work) for item in val], work))
-    _masks(data)
+        show_trivial([photo.labelled() for photo in photos if photo.view == view])
+    labelled = [result for p, result in zip(photos, results, strict=True) if p.view == "motorbike"]
+    repairs = scoring.box_tally(_as_repairs(labelled), 0.3, ["repair"])
+    print(f"repairs at IoU 0.3: precision {repairs.precision:.2f}, recall {repairs.recall:.2f}")
+
+
+def wide_lens(data: Path, work: Path, chosen: Chosen) -> None:
+    for view in ("motorbike", "dashcam"):
+        warped = [_through_a_wide_lens(item, work) for item in val_images(data, view)]
+        show(f"{view}, wide lens", detect(warped, work, **chosen.parameters))

@@ -1,4 +1,4 @@
-"""Whole surveys: real footage, and simulated drives whose truth is known."""
+"""Whole surveys of simulated drives, whose truth is known."""
 
 from collections import Counter
 from dataclasses import replace
@@ -7,7 +7,7 @@ from pathlib import Path
 import cv2
 import numpy as np
 
-from ...core.defect_classes import KINDS
+from ...core.defect_classes import OPEN
 from ...core.detection.network_outputs import overlaps
 from ...core.errors import InputError
 from ...core.scanning.camera import Camera, usual_lens
@@ -18,15 +18,10 @@ from ..simulator.filming import Film
 from ..simulator.judging import MarkerDetector, pair_up
 from ..simulator.surface import Defect, scatter
 from ..simulator.trip import START_S, Trip, write_gpx
+from .chosen import Chosen
 
 _PHOTO_PIXEL_M = (0.006, 0.008)
 _MARGIN_PX = 20
-#: The cameras that the footage's own notes guess at.
-_GUESSED = {
-    "cracked_highway": (2.4, 22, 55),
-    "clean_highway": (1.3, 0, 60),
-    "city_street": (1.65, 0, 90),
-}
 
 
 def _given(camera: Camera) -> Settings:
@@ -56,22 +51,6 @@ def _survey(
     )
 
 
-def footage(data: Path, work: Path) -> None:
-    for name, guess in _GUESSED.items():
-        for how, settings in (("blank", AUTOMATIC), ("guessed", Settings(0, None, *guess, False))):
-            folder = data / "footage" / name
-            result = survey(
-                folder / "drive.mp4", folder / "track.gpx", work / f"{name}_{how}", settings
-            )
-            length_m = sum(c.length_m or 0 for c in result.cracks if c.kind == "longitudinal")
-            seen = np.mean([stretch.valid for stretch in result.coverage])
-            print(
-                f"{name}, camera {how}:",
-                dict(Counter(c.kind for c in result.cracks)),
-                f"{length_m:.0f} m longitudinal, {seen:.0%} of stretches valid",
-            )
-
-
 def _cut_outs(data: Path, part: str) -> list[tuple[str, np.ndarray]]:
     """Labelled defects with a margin of road that holds no other, one per photograph."""
     cut = []
@@ -82,7 +61,7 @@ def _cut_outs(data: Path, part: str) -> list[tuple[str, np.ndarray]]:
         for (kind, *_), (x0, y0, x1, y1), usable in zip(photo.boxes, wide, alone, strict=True):
             if (
                 usable
-                and kind in KINDS
+                and kind in OPEN
                 and max(x1 - x0, y1 - y0) > (70 if kind == "pothole" else 130)
             ):
                 cut.append((kind, cv2.imread(str(photo.path))[y0:y1, x0:x1]))
@@ -90,10 +69,10 @@ def _cut_outs(data: Path, part: str) -> list[tuple[str, np.ndarray]]:
     return [cut[index] for index in np.random.default_rng(0).permutation(len(cut))]
 
 
-def photos(data: Path, work: Path, part: str = "val") -> None:
+def photos(data: Path, work: Path, chosen: Chosen) -> None:
     """Real defects that no model was trained on, laid on the simulated road."""
     cameras = [Camera((1920, 1080), 1.4, 15, 70), Camera((1920, 1080), 1.0, 30, 90, rear=True)]
-    cut_outs, totals, errors_m = _cut_outs(data, part)[:120], np.zeros(3), []
+    cut_outs, totals, errors_m = _cut_outs(data, chosen.part)[:120], np.zeros(3), []
     for number, camera in enumerate(cameras):
         rng, defects = np.random.default_rng(number), []
         for place, (kind, photo) in enumerate(cut_outs[number :: len(cameras)]):
@@ -106,7 +85,8 @@ def photos(data: Path, work: Path, part: str = "val") -> None:
             trip, duration_s=float(time_s[trip.distance_m(time_s) > defects[-1].distance_m + 10][0])
         )
         film = Film(trip, camera, defects, bounce_deg=0.2)
-        cracks = _survey(film, work / f"{part}{number}.mp4", _given(camera), rate=8).cracks
+        settings = chosen.applied(_given(camera))
+        cracks = _survey(film, work / f"{chosen.part}{number}.mp4", settings, rate=8).cracks
         pairs = pair_up(film, cracks, 2)
         totals += len(pairs), len(cracks), len(defects)
         errors_m += [error_m for _, _, error_m in pairs]
@@ -115,6 +95,22 @@ def photos(data: Path, work: Path, part: str = "val") -> None:
         f"{laid:.0f} laid, {found:.0f} found, {hits:.0f} right: F1 "
         f"{2 * hits / (found + laid):.3f}, median error {np.median(errors_m):.2f} m"
     )
+
+
+def drawn(data: Path, work: Path, chosen: Chosen) -> None:
+    """Drawn defects of every open class, through the real detector."""
+    totals, severities = np.zeros(3), Counter[str]()
+    for seed in range(300, 304):
+        film = replace(_random_film(seed, 25, 0.2), marked=False)
+        settings = chosen.applied(_given(film.camera))
+        cracks = _survey(film, work / f"{seed}.mp4", settings, rate=8).cracks
+        totals += len(pair_up(film, cracks, 2)), len(cracks), len(film.defects)
+        severities.update(f"{crack.kind} {crack.severity}" for crack in cracks)
+    hits, found, laid = totals
+    print(
+        f"{laid:.0f} drawn, {found:.0f} found, {hits:.0f} right: F1 {2 * hits / (found + laid):.3f}"
+    )
+    print(dict(sorted(severities.items())))
 
 
 def _random_film(seed: int, duration_s: float, bounce_deg: float) -> Film:

@@ -1,4 +1,4 @@
-"""Print timings: bench WORK FFMPEG [survey] [long] [others] [record], on an idle machine."""
+"""Print timings: bench WORK FFMPEG [default] [survey] [long] [others] [record], when idle."""
 
 import sys
 import tempfile
@@ -16,6 +16,7 @@ if __name__ == "__main__":
     application.initQgis()
     work.mkdir(parents=True, exist_ok=True)
     sections = {
+        "default": surveys.default_detector,
         "survey": surveys.against_peers,
         "long": surveys.long_drives,
         "others": others.every_algorithm,

@@ -87,9 +87,9 @@ def every_algorithm(qgis: QgisProcess, clips: Clips) -> None:
         )
     for each in (5, 200):
         stills, size = write_stills(clips.folder / f"stills{each}", each, 3), f"{5 * each} images"
-        show(size, "detectimages", INPUT=stills, OUTPUT=out / "boxes.csv")
+        show(size, "detectimages", INPUT=stills, DETECTOR=3, OUTPUT=out / "boxes.csv")
         show(size, "train", INPUT=stills, OUTPUT=out / "model.npz")
-        show(size, "evaluate", INPUT=stills, OUTPUT=out / "page.html")
+        show(size, "evaluate", INPUT=stills, DETECTOR=3, OUTPUT=out / "page.html")
     _review(_town(clips.folder, 224, 10, 25)["CRACKS"])
 
 

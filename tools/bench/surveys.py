@@ -1,4 +1,4 @@
-"""Surveys beside bare decoding and a YOLOv8n loop."""
+"""Surveys beside the drive's own time, bare decoding and a YOLOv8n loop."""
 
 import sys
 import time
@@ -11,7 +11,7 @@ import cv2
 import numpy as np
 
 from ... import classFactory
-from ...core.detection.catalogue import BUNDLED
+from ...core.detection.catalogue import QUICK
 from ...core.scanning import view
 from ...core.settings import Settings
 from ...core.survey import survey
@@ -23,7 +23,8 @@ from . import yolo_peer
 from .clips import CAMERA, TRIP, Clips
 from .timing import Starter, algorithm, command, measure
 
-CAMERA_GIVEN = {
+WITH_QUICK = {"DETECTOR": 3}
+CAMERA_GIVEN = WITH_QUICK | {
     "CAMERA_HEIGHT": CAMERA.height_m,
     "CAMERA_PITCH": CAMERA.pitch_deg,
     "CAMERA_FOV": CAMERA.fov_deg,
@@ -60,26 +61,35 @@ def _network_ms(path: Path, size: tuple[int, int]) -> float:
         )
 
 
-def _in_this_process(clips: Clips, decoding_s: float) -> None:
+def _in_this_process(clips: Clips, detector: int, runs: int) -> dict[str, float]:
+    """Seconds for the minute's clip with nothing given, from the toolbox and from Python."""
     from qgis import processing
 
     plugin, video, track = classFactory(None), clips.minute(), clips.track()
     plugin.initProcessing()
     __import__("processing")  # fills in qgis.processing
-    inputs = ALL_GIVEN | {
+    inputs = {
         "VIDEO": str(video),
         "TRACK": str(track),
+        "DETECTOR": detector,
         "CRACKS": "memory:",
         "SEGMENTS": "memory:",
     }
-    settings = Settings(0, None, CAMERA.height_m, CAMERA.pitch_deg, CAMERA.fov_deg, False, START_S)
     ways = {
         "toolbox": lambda: processing.run("pavetrace:survey", inputs),
-        "Python": lambda: survey(video, track, clips.folder / "out", settings),
+        "Python": lambda: survey(video, track, clips.folder / "out", Settings(detector)),
     }
-    for name, work in ways.items():
-        print(f"  {name}, all given: {_seconds(work, 3) / decoding_s:.2f} x decoding")
+    seconds = {name: _seconds(work, runs) for name, work in ways.items()}
     plugin.unload()
+    return seconds
+
+
+def default_detector(qgis: QgisProcess, clips: Clips) -> None:
+    ((seconds, megabytes),) = measure(_survey(qgis, clips.minute(), clips.track(), {}), runs=1)
+    speed_km_h = 3.6 * TRIP.distance_m(TRIP.duration_s) / TRIP.duration_s
+    print(f"default detector, nothing given, {speed_km_h:.0f} km/h, {megabytes:.0f} MB")
+    for name, taken_s in ({"qgis_process": seconds} | _in_this_process(clips, 0, 1)).items():
+        print(f"  {name}: {taken_s:.1f} s, {taken_s / TRIP.duration_s:.2f} x the drive", flush=True)
 
 
 def against_peers(qgis: QgisProcess, clips: Clips) -> None:
@@ -87,7 +97,7 @@ def against_peers(qgis: QgisProcess, clips: Clips) -> None:
         yolo_peer.write_network(clips.folder / "peer.onnx"),
         clips.folder / "frames.txt",
     )
-    ours_ms, peer_ms = _network_ms(BUNDLED[0], view.SIZE), _network_ms(network, yolo_peer.SIZE)
+    ours_ms, peer_ms = _network_ms(QUICK, view.SIZE), _network_ms(network, yolo_peer.SIZE)
     print(
         f"network, one core: {ours_ms:.1f} ms, YOLOv8n {peer_ms:.1f} ms, "
         f"ratio {ours_ms / peer_ms:.2f}"
@@ -98,7 +108,7 @@ def against_peers(qgis: QgisProcess, clips: Clips) -> None:
         cases: dict[str, dict] = {
             "all given": ALL_GIVEN,
             "camera given": CAMERA_GIVEN,
-            "nothing given": {},
+            "nothing given": WITH_QUICK,
         }
         (decoding_s, _), (peer_s, _), *ours = measure(
             _decoding(clips, video),
@@ -113,7 +123,8 @@ def against_peers(qgis: QgisProcess, clips: Clips) -> None:
                 flush=True,
             )
         if video == clips.minute():
-            _in_this_process(clips, decoding_s)
+            for name, seconds in _in_this_process(clips, 3, 3).items():
+                print(f"  {name}, nothing given: {seconds / decoding_s:.2f} x decoding")
 
 
 def long_drives(qgis: QgisProcess, clips: Clips) -> None:
@@ -121,7 +132,7 @@ def long_drives(qgis: QgisProcess, clips: Clips) -> None:
     (decoding_s, _), (given_s, megabytes), (blank_s, _) = measure(
         _decoding(clips, video),
         _survey(qgis, video, track, ALL_GIVEN),
-        _survey(qgis, video, track, {}),
+        _survey(qgis, video, track, WITH_QUICK),
         runs=1,
     )
     print(
