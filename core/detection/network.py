@@ -28,8 +28,8 @@ _SURFACE_PRIOR = np.log([4, 1, 1])
 # this many times the threshold.
 _PLAIN_SIGN = 1.5
 # Two things score too low: a pothole, whose small box fits badly, and a long crack, whose score is
-# shared among many cells. A survey is warier of potholes, since a false one costs 20 PCI points.
-_MOST_GAIN, _SURVEY_POTHOLE_GAIN = 1.6, 1.3
+# shared among many cells. A survey makes up half of that, as it sees far more sound road.
+_STILL_GAIN, _SURVEY_GAIN = 1.6, 1.3
 # The shares of the picture that a crack's traced pixels span, for no gain and for the most.
 _SHORT_AND_LONG = (0.3, 0.9)
 Looks = Sequence[tuple[float, Outputs]]
@@ -57,14 +57,15 @@ def _described(found: Region, looks: Looks, size: tuple[int, int]) -> Region:
 
 
 def _gain(found: Region, cracks: np.ndarray | None, still: bool) -> float:
+    most = _STILL_GAIN if still else _SURVEY_GAIN
     if found.kind == "pothole":
-        return _MOST_GAIN if still else _SURVEY_POTHOLE_GAIN
+        return most
     if found.kind not in BY_LENGTH or cracks is None:
         return 1
     xmin, ymin, xmax, ymax = map(int, found.box)
     marked = cracks[ymin:ymax, xmin:xmax]
     spanned = max(marked.any(axis=axis).sum() / cracks.shape[1 - axis] for axis in (0, 1))
-    return float(np.interp(spanned, _SHORT_AND_LONG, (1, _MOST_GAIN)))
+    return float(np.interp(spanned, _SHORT_AND_LONG, (1, most)))
 
 
 def _in_company(regions: list[Region], threshold: float) -> list[Region]:
@@ -103,7 +104,7 @@ class NetworkDetector:
         if quick.cracks is not None:
             cracks = cv2.resize(decode_cracks(quick.cracks), size) > _CRACK_LOGIT
         regions = []
-        for found in agreed_boxes(looks, size, threshold / _MOST_GAIN) if threshold < 1 else []:
+        for found in agreed_boxes(looks, size, threshold / _STILL_GAIN) if threshold < 1 else []:
             xmin, ymin, xmax, ymax = map(int, found.box)
             road_share = on_road[ymin : ymax + 1, xmin : xmax + 1].mean()
             confidence = min(1, found.confidence * _gain(found, cracks, still))
