@@ -16,6 +16,8 @@ _BACKS, _SHAPES, _USED_UP, _USED_UP_INSIDE = 0.3, 0.5, 0.3, 0.7
 # A crack is sealed or open, and a rough spot mended or broken, but neither is both.
 _RIVALS = {"sealed": ("longitudinal", "transverse", "alligator"), "patch": ("pothole", "alligator")}
 _SAME_THING = 0.4
+# A look this sure of a class that is `never_outvoted` keeps this share of its score.
+_SURE, _SHARE_KEPT = 0.4, 0.7
 
 
 def _proposals(look: Outputs, kind: str) -> tuple[np.ndarray, np.ndarray]:
@@ -31,7 +33,11 @@ def _proposals(look: Outputs, kind: str) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _of_kind(
-    kind: str, looks: Sequence[tuple[float, Outputs]], size: tuple[int, int], threshold: float
+    kind: str,
+    looks: Sequence[tuple[float, Outputs]],
+    size: tuple[int, int],
+    threshold: float,
+    never_outvoted: bool,
 ) -> list[Region]:
     proposals = [_proposals(look, kind) for _, look in looks]
     weights = np.array([weight for weight, _ in looks])
@@ -46,7 +52,10 @@ def _of_kind(
         box = np.average(boxes, axis=0, weights=pull)
         backing = left * (np.maximum(agreement, ious(box[None], boxes)[0]) > _BACKS)
         by_look = [backing[of_look == look].max(initial=0) for look in range(len(looks))]
-        if (score := np.average(by_look, weights=weights)) >= threshold:
+        score = float(np.average(by_look, weights=weights))
+        if never_outvoted and max(by_look) >= _SURE:
+            score = max(score, _SHARE_KEPT * max(by_look))
+        if score >= threshold:
             found.append(region(kind, score, box))
         inside = overlaps(box[None], boxes)[0] / (np.minimum(areas(boxes), areas(box[None])) + 1)
         left[(agreement > _USED_UP) | (inside > _USED_UP_INSIDE)] = 0
@@ -63,9 +72,16 @@ def _beaten(ours: Region, theirs: Region) -> bool:
 
 
 def agreed_boxes(
-    looks: Sequence[tuple[float, Outputs]], size: tuple[int, int], threshold: float
+    looks: Sequence[tuple[float, Outputs]],
+    size: tuple[int, int],
+    threshold: float,
+    never_outvoted: Sequence[str] = (),
 ) -> list[Region]:
     """From looks with their weights. A box's score is the mean of each look's best for it."""
     kinds = dict.fromkeys(kind for _, look in looks for kind in look.classes)
-    found = [one for kind in kinds for one in _of_kind(kind, looks, size, threshold)]
+    found = [
+        one
+        for kind in kinds
+        for one in _of_kind(kind, looks, size, threshold, kind in never_outvoted)
+    ]
     return [ours for ours in found if not any(_beaten(ours, theirs) for theirs in found)]

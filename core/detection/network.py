@@ -104,7 +104,10 @@ class NetworkDetector:
         if quick.cracks is not None:
             cracks = cv2.resize(decode_cracks(quick.cracks), size) > _CRACK_LOGIT
         regions = []
-        for found in agreed_boxes(looks, size, threshold / _STILL_GAIN) if threshold < 1 else []:
+        # The large network takes a round pothole for a cover, and a missed one rates a road good.
+        kept = () if still else ("pothole",)
+        faintest = threshold / _STILL_GAIN
+        for found in agreed_boxes(looks, size, faintest, kept) if threshold < 1 else []:
             xmin, ymin, xmax, ymax = map(int, found.box)
             road_share = on_road[ymin : ymax + 1, xmin : xmax + 1].mean()
             confidence = min(1, found.confidence * _gain(found, cracks, still))
