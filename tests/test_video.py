@@ -45,9 +45,13 @@ def test_tags_that_are_not_utf8(tmp_path):
     assert open_recording(video).clips[0].tags["comment"].endswith("D")
 
 
+def number_of(frame):
+    return round(frame.picture()[48, 80, 1] / 4 + 0.35)
+
+
 def numbers_at(path, times_s, progress=Progress()):  # noqa: B008
     def read(frames):
-        return [(round(f.time_s, 2), round(f.picture()[48, 80].mean() / 4 + 0.35)) for f in frames]
+        return [(round(f.time_s, 2), number_of(f)) for f in frames]
 
     return list(map_frames(open_recording(path), AtTimes(times_s), read, progress))
 
@@ -76,6 +80,21 @@ def numbers_at(path, times_s, progress=Progress()):  # noqa: B008
 def test_frames_are_read_by_their_own_time(tmp_path, name, settings):
     video = write(tmp_path / name, **settings)
     assert numbers_at(video, [0, 0.3, 1.4, 5.2]) == [(0, 0), (0.3, 3), (1.4, 14), (5.2, 52)]
+
+
+@pytest.mark.parametrize(
+    ("name", "settings"),
+    [
+        ("a.avi", {"codec": "mjpeg", "pix_fmt": "yuvj420p"}),
+        ("a.mp4", {"options": {"g": "1", "qp": "1"}}),
+        ("a.mp4", {"options": {"g": "3", "qp": "1"}}),
+    ],
+)
+def test_neighbours_can_be_chosen_where_keyframes_are_close(tmp_path, name, settings):
+    recording = open_recording(write(tmp_path / name, **settings))
+    chooser = AtTimes([0.2, 3.2], then_s=0.05)
+    pairs = map_frames(recording, chooser, lambda frames: [[number_of(f) for f in frames]])
+    assert list(pairs) == [[2, 3], [32, 33]]
 
 
 def test_variable_frame_rate(tmp_path):

@@ -1,7 +1,8 @@
 """Decoding only the frames that are wanted, on every core.
 
-A keyframe and the frames that depend on it form a group. Each group goes to one thread, which
-decodes it only as far as its last wanted frame and works on the pictures as they come.
+A keyframe and the frames that depend on it form a run, and runs are joined into groups of at least
+half a second. Each group goes to one thread, which decodes each run only as far as its last wanted
+frame and works on the pictures as they come.
 """
 
 from __future__ import annotations
@@ -27,6 +28,8 @@ from .recording import Recording
 
 LARGEST_GROUP_MB = 200
 _WORTH_A_SEEK_S = 2.0
+# In Motion JPEG every frame is a keyframe, and a chooser needs neighbours to choose among.
+_SHORTEST_GROUP_S = 0.49
 Result = TypeVar("Result")
 
 
@@ -47,14 +50,15 @@ class Chooser(Protocol):
     not_before_s: float
 
     def choose(self, times_s: np.ndarray, next_s: float) -> list[int]:
-        """Which of a group's frames to decode. `next_s` is the following keyframe's time."""
+        """Which of a group's frames to decode. `next_s` is when the next group begins."""
 
 
 @dataclass
 class _Group:
     clip: Clip
     codec: dict[str, Any]
-    packets: list[Any] = field(default_factory=list)
+    start_s: float
+    runs: list[list[Any]] = field(default_factory=list)
     times_s: dict[int, float] = field(default_factory=dict)
     next_s: float = np.inf
     size: int = 0
@@ -96,10 +100,12 @@ def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -
             packet = next(packets, None)
             time_s = np.inf if packet is None else zero_s + packet.pts * tick_s
             if packet is None or (packet.is_keyframe and time_s > key_s):
-                if group:
+                if group and _is_full(group, time_s):
                     group.next_s = time_s
                     yield group
-                group, key_s = _Group(clip, codec), time_s
+                    group = None
+                group, key_s = group or _Group(clip=clip, codec=codec, start_s=time_s), time_s
+                group.runs.append([])
             if packet is None:
                 if latest_s < offset_s + clip.duration_s - 1 - 2 / clip.frame_rate:
                     _warn_of_damage(clip, latest_s - offset_s, progress)
@@ -109,8 +115,12 @@ def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -
                 _add(group, packet, time_s if time_s >= key_s and not packet.is_discard else None)
 
 
+def _is_full(group: _Group, key_s: float) -> bool:
+    return key_s - group.start_s >= _SHORTEST_GROUP_S or group.size > LARGEST_GROUP_MB * 2**20 / 2
+
+
 def _add(group: _Group, packet: Any, time_s: float | None) -> None:
-    group.packets.append(packet)
+    group.runs[-1].append(packet)
     group.size += packet.size
     if time_s is not None:
         group.times_s[packet.pts] = time_s
@@ -141,19 +151,21 @@ def _decode(group: _Group, stop: Callable[[], bool]) -> Iterator[Frame]:
     for key in ("extradata", "width", "height"):
         setattr(decoder, key, group.codec[key])
     decoder.thread_count = 1
-    last = max(i for i, packet in enumerate(group.packets) if packet.pts in group.times_s)
-    try:
-        for packet in [*group.packets[: last + 1], None]:
-            if stop():
-                return
-            decoder.skip_frame = (
-                "DEFAULT" if not packet or packet.pts in group.times_s else "NONREF"
-            )
-            for frame in decoder.decode(packet):
-                if frame.pts in group.times_s and not frame.is_corrupt:
-                    yield Frame(group.times_s.pop(frame.pts), group.clip, frame)
-    except av.FFmpegError:
-        pass  # reported below, with the frames that never came
+    for run in group.runs:
+        wanted = [i for i, packet in enumerate(run) if packet.pts in group.times_s]
+        if not wanted:
+            continue
+        with suppress(av.FFmpegError):  # reported below, with the frames that never came
+            for packet in [*run[: wanted[-1] + 1], None]:
+                if stop():
+                    return
+                decoder.skip_frame = (
+                    "DEFAULT" if not packet or packet.pts in group.times_s else "NONREF"
+                )
+                for frame in decoder.decode(packet):
+                    if frame.pts in group.times_s and not frame.is_corrupt:
+                        yield Frame(group.times_s.pop(frame.pts), group.clip, frame)
+        decoder.flush_buffers()
     group.damaged_at_s = min(group.times_s.values(), default=None)
 
 
