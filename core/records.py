@@ -38,7 +38,8 @@ def condition(pci: float) -> str:
 class Crack:
     """One physical defect. `kind` is the layer's `class` field.
 
-    `features` is the detector's description of it, as float16 values. It is no layer field.
+    `features` is the detector's description of it, as float16 values, and `shape` its lines or
+    outline. Neither is a layer field.
     """
 
     lon: float
@@ -71,6 +72,7 @@ class Crack:
     merged_in: str | None = None
     width_max_mm: float | None = None
     features: bytes | None = field(default=None, repr=False)
+    shape: Geometry | None = field(default=None, repr=False)
 
     @property
     def counted(self) -> int:
@@ -97,6 +99,38 @@ class Stretch:
     surface: str | None = None
     clip_id: str | None = None
     clip_defects: int | None = None
+    finest_mm: float | None = None
+
+
+@dataclass
+class Strip:
+    """Some of a clip's lane, seen from above and straightened, in the file `picture`.
+
+    The points of `line` lie evenly up the picture's middle, in the order of driving.
+    """
+
+    line: Geometry
+    picture: str
+    length_m: float
+    video: str | None = None
+    clip_id: str | None = None
+    time: datetime | None = None
+    video_s: float | None = None
+    video_end_s: float | None = None
+
+
+@dataclass
+class CrackShape:
+    """A defect's lines or outline, with the fields by which they are drawn."""
+
+    line: Geometry
+    defect_id: str | None
+    kind: str
+    status: str
+    count: int
+    severity: str | None
+    length_m: float | None
+    area_m2: float | None
 
 
 @dataclass
@@ -155,6 +189,7 @@ class Segment:
     surveyed: date | None = None
     surface: str | None = None
     rated_by: str | None = None
+    finest_mm: float | None = None
 
 
 @dataclass
@@ -221,7 +256,7 @@ class Column:
     type: str
 
 
-_NOT_FIELDS = ("lon", "lat", "line", "road", "features", "attributes")
+_NOT_FIELDS = ("lon", "lat", "line", "road", "features", "shape", "attributes")
 
 
 def columns(record_type: Any) -> list[Column]:

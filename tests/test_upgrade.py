@@ -3,8 +3,13 @@
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
+from osgeo_utils.samples import validate_gpkg
 from pavetrace.core.errors import InputError
+from pavetrace.core.town.format import FORMAT_VERSION, check_format
+from pavetrace.core.town.record import open_record
+from pavetrace.tools.simulator import town
 from pavetrace.ui.review_dock import ReviewDock
 from qgis.core import QgsProject, QgsVectorLayer
 from qgis.PyQt.QtTest import QTest
@@ -112,3 +117,23 @@ def test_they_come_into_a_record_with_their_reviews(run, reviewed, drive, table,
     }
     run("adddrives", RECORD=record, INPUT=drive.video.parent, **options)
     assert cracks() == imported and [b["passes"] for b in table(record, "blocks")] == [1]
+
+
+def test_a_record_of_version_1_opens_whole_and_takes_new_drives(tmp_path, table):
+    """`tools/stored_record.py` made it at commit e268038."""
+    shutil.unpack_archive(Path(__file__).with_name("stored") / "record_e268038.zip", tmp_path)
+    record = tmp_path / "town.gpkg"
+    names = ("cracks", "segments", "blocks", "decisions", "history", "observations")
+    before = {name: table(record, name) for name in names}
+    with open_record(record) as opened:
+        opened.rebuild()
+    assert check_format(record) == FORMAT_VERSION
+    validate_gpkg.check(str(record))
+    for name, rows in before.items():
+        for then, now in zip(rows, table(record, name), strict=True):
+            assert (then | {"fid": 0}).items() <= (now | {"fid": 0}).items()
+    path = town.Path(np.array([[300, 1.7], [0, 1.7]]))
+    with open_record(record) as opened:
+        opened.add([path.footage(np.array([[50, 0, 4]]), 2, strips=tmp_path)])
+    assert len(table(record, "cracks")) == len(before["cracks"]) + 1
+    assert len(table(record, "strips")) == 12

@@ -96,6 +96,8 @@ class Store:
     def _result(self, saved: dict[str, Any]) -> ClipResult:
         for row in saved["cracks"] + saved["candidates"] + saved["coverage"]:
             row["time"] = datetime.fromisoformat(row["time"])
+            if row.get("shape"):
+                row["shape"] = shapely.from_wkb(row["shape"])
             if row.get("features"):
                 row["features"] = bytes.fromhex(row["features"])
         cracks = [Crack(**row) for row in saved["cracks"]]

@@ -30,6 +30,7 @@ def field_titles() -> dict[str, str]:
         "end_time": tr("End time"),
         "filmed_backward": tr("Filmed backward"),
         "filmed_forward": tr("Filmed forward"),
+        "finest_mm": tr("Narrowest crack that would show (mm)"),
         "found_class": tr("Found as"),
         "from_m": tr("From (m)"),
         "from_street": tr("From street"),

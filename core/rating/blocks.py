@@ -15,7 +15,7 @@ from ..times import date_or_none
 from .graph import junction_places
 from .lines import Lines
 from .network import TOUCHING_M, RoadLine
-from .scoring import LEAST_COVERAGE, Settled, Span, score, strip_of
+from .scoring import LEAST_COVERAGE, Settled, Span, score, tract_of
 from .segments import blank_segment, on_one_axis
 
 # Side streets closer together than this are one junction, and a line's overshoot is no block.
@@ -99,11 +99,11 @@ def _filmed_s(times_s: np.ndarray) -> float:
 
 def score_block(spans: Sequence[Span], settled: Settled) -> tuple[Block, list[Segment]]:
     """The block as it is now, and as each survey that rated it found it, oldest first."""
-    block, strip = blank_block(spans), strip_of(spans, settled)
+    block, tract = blank_block(spans), tract_of(spans, settled)
     blank = replace(block)
-    score(block, strip)
-    block.filmed_forward = date_or_none(_filmed_s(strip.seen.forward_s))
-    block.filmed_backward = date_or_none(_filmed_s(strip.seen.backward_s))
+    score(block, tract)
+    block.filmed_forward = date_or_none(_filmed_s(tract.seen.forward_s))
+    block.filmed_backward = date_or_none(_filmed_s(tract.seen.backward_s))
     sections = [settled[key] for span in spans for key in span.sections() if key in settled]
     times_s = [visit.time_s for section, _ in sections for visit in section.visits]
     starts_s = [np.inf]
@@ -115,5 +115,5 @@ def score_block(spans: Sequence[Span], settled: Settled) -> tuple[Block, list[Se
     for period in zip(starts_s[1:], starts_s):
         surveys.insert(0, replace(blank if changed or len(starts_s) > 2 else block))
         if changed or len(starts_s) > 2:
-            score(surveys[0], strip_of(spans, settled, period))
+            score(surveys[0], tract_of(spans, settled, period))
     return block, [survey for survey in surveys if survey.pci_est is not None]

@@ -58,7 +58,7 @@ class Span(NamedTuple):
 
 
 @dataclass
-class Strip:
+class Tract:
     """Some road, a metre at a time, and the defects that count on it with the metre of each."""
 
     seen: Seen
@@ -73,7 +73,7 @@ def _as_surveyed(finding: Finding, period: Period) -> Crack | None:
     return replace(finding.crack, count=finding.surveyed_count, status="confirmed")
 
 
-def strip_of(spans: Iterable[Span], settled: Settled, period: Period | None = None) -> Strip:
+def tract_of(spans: Iterable[Span], settled: Settled, period: Period | None = None) -> Tract:
     """As it is now, or as it was surveyed in a period."""
     parts, areas_m2, cracks, passed = [], [], [], 0
     for span in spans:
@@ -95,7 +95,7 @@ def strip_of(spans: Iterable[Span], settled: Settled, period: Period | None = No
         parts.append(seen)
         areas_m2.append(np.minimum(seen.width_m, span.line.width_m or np.inf))
         passed += len(seen.width_m)
-    return Strip(seen=Seen.joined(parts), area_m2=np.concatenate(areas_m2), cracks=cracks)
+    return Tract(seen=Seen.joined(parts), area_m2=np.concatenate(areas_m2), cracks=cracks)
 
 
 def _size(crack: Crack) -> float:
@@ -130,14 +130,14 @@ def _unit_pci(amounts: list[tuple[Crack, float]], unit_m2: float, if_unknown: st
     return pci.estimate(quantities, unit_m2)
 
 
-def _mean_pcis(strip: Strip) -> list[float]:
+def _mean_pcis(tract: Tract) -> list[float]:
     """Over units of equal area, with unknown severities taken as medium, low and high."""
-    asphalt_m2 = strip.area_m2 * ~strip.seen.other
+    asphalt_m2 = tract.area_m2 * ~tract.seen.other
     total_m2, before_m2 = float(asphalt_m2.sum()), np.cumsum(asphalt_m2) - asphalt_m2 / 2
     units = max(round(total_m2 / UNIT_M2), int(np.ceil(total_m2 / LARGEST_UNIT_M2)))
     unit_m2, damaged = total_m2 / units, defaultdict(list)
-    for metre, crack in strip.cracks:
-        if strip.seen.other[metre]:
+    for metre, crack in tract.cracks:
+        if tract.seen.other[metre]:
             continue
         amount = _size(crack)
         if CLASSES[crack.kind].measure == COUNT:
@@ -164,10 +164,10 @@ def _add_totals(segment: Segment, cracks: Iterable[Crack]) -> None:
             )
 
 
-def score(segment: Segment, strip: Strip, sample: Strip | None = None) -> None:
+def score(segment: Segment, tract: Tract, sample: Tract | None = None) -> None:
     """Fills in a blank segment. Its PCI is that of `sample`, if given, which takes it in."""
-    seen, looked = strip.seen, strip.seen.passes > 0
-    _add_totals(segment, (crack for _, crack in strip.cracks))
+    seen, looked = tract.seen, tract.seen.passes > 0
+    _add_totals(segment, (crack for _, crack in tract.cracks))
     if looked.any():
         segment.width_m = segment.width_m or LANE_WIDTH_M * round(seen.lanes[looked].mean())
         if segment.surface is None:
@@ -181,7 +181,7 @@ def score(segment: Segment, strip: Strip, sample: Strip | None = None) -> None:
     if looked.any():
         segment.coverage = round(float(looked.mean()), 3)
         segment.passes = round(seen.passes[looked].mean())
-        segment.seen_m2 = round(float(strip.area_m2[looked].sum()), 1)
+        segment.seen_m2 = round(float(tract.area_m2[looked].sum()), 1)
         times_s = np.sort(np.fmax(seen.forward_s, seen.backward_s)[looked])
         segment.surveyed = date_or_none(times_s[len(times_s) // 2])
     if segment.condition == "excluded" or segment.surface not in (None, ASPHALT):
@@ -189,31 +189,31 @@ def score(segment: Segment, strip: Strip, sample: Strip | None = None) -> None:
     elif segment.coverage >= LEAST_COVERAGE and segment.seen_m2 > 0:
         cracked_m2 = sum(
             _size(crack) * (CREDITED_WIDTH_M if crack.kind in BY_LENGTH else 1)
-            for metre, crack in strip.cracks
+            for metre, crack in tract.cracks
             if crack.kind in OPEN and not seen.other[metre]
         )
         segment.crack_pct = round(min(100, 100 * cracked_m2 / segment.seen_m2), 2)
-        scores = _mean_pcis(sample or strip)
+        scores = _mean_pcis(sample or tract)
         segment.pci_est, segment.pci_min, segment.pci_max = scores[0], min(scores), max(scores)
         segment.condition, segment.rated_by = condition(scores[0]), "survey"
 
 
-def _with_neighbours(span: Span, settled: Settled) -> Strip:
+def _with_neighbours(span: Span, settled: Settled) -> Tract:
     """The span and as little of the road around it as makes up a sample unit."""
     wide = span.widened(BORROWED_M)
-    strip = strip_of([wide], settled)
-    metres = np.arange(len(strip.area_m2)) + metre_at(wide.start_m) + 0.5
+    tract = tract_of([wide], settled)
+    metres = np.arange(len(tract.area_m2)) + metre_at(wide.start_m) + 0.5
     outside_m = np.maximum(np.maximum(span.start_m - metres, metres - span.end_m), 0)
     order = np.argsort(outside_m, kind="stable")
     needed = int(
-        np.cumsum((strip.area_m2 * ~strip.seen.other)[order]).searchsorted(SMALLEST_UNIT_M2)
+        np.cumsum((tract.area_m2 * ~tract.seen.other)[order]).searchsorted(SMALLEST_UNIT_M2)
     )
-    return strip_of([span.widened(outside_m[order[min(needed, len(order) - 1)]] + 0.5)], settled)
+    return tract_of([span.widened(outside_m[order[min(needed, len(order) - 1)]] + 0.5)], settled)
 
 
 def score_segment(segment: Segment, span: Span, settled: Settled) -> None:
     if not any(key in settled for key in span.sections()):
         return
-    strip = strip_of([span], settled)
-    short = segment.length_m < BORROWED_M and 0 < strip.area_m2.sum() < SMALLEST_UNIT_M2
-    score(segment, strip, _with_neighbours(span, settled) if short else None)
+    tract = tract_of([span], settled)
+    short = segment.length_m < BORROWED_M and 0 < tract.area_m2.sum() < SMALLEST_UNIT_M2
+    score(segment, tract, _with_neighbours(span, settled) if short else None)

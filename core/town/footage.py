@@ -4,9 +4,8 @@ from __future__ import annotations
 
 import json
 import shutil
-import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
 from pathlib import Path
@@ -17,13 +16,13 @@ import shapely
 from ..defects.observations import keys_of
 from ..files import file_name, relative_to
 from ..geodesy import METRES_PER_DEGREE, lengths_m
-from ..records import Crack, Stretch
+from ..records import Crack, Stretch, Strip
 from ..times import seconds_or_nan
 from ..video.identity import UNSEEN
-from .geopackage import GeoPackage
+from .geopackage import GeoPackage, Row
 from .laying import lift, redraw
 from .pending import Pending
-from .rows import from_row, to_row
+from .rows import from_row, shape_cell, to_row
 from .schema import Drive
 
 # Two surveys of one clip lie this close, whichever way each set the clock.
@@ -39,12 +38,16 @@ class Footage:
     coverage: list[Stretch] = field(default_factory=list)
     cracks: list[Crack] = field(default_factory=list)
     candidates: list[Crack] = field(default_factory=list)
+    strips: list[Strip] = field(default_factory=list)
     model: str | None = None
     settings: str | None = None
 
 
 def by_clip(
-    coverage: Iterable[Stretch], cracks: Iterable[Crack], candidates: Iterable[Crack] = ()
+    coverage: Iterable[Stretch],
+    cracks: Iterable[Crack],
+    candidates: Iterable[Crack] = (),
+    strips: Iterable[Strip] = (),
 ) -> list[Footage]:
     clips: dict[str, Footage] = {}
     for stretch in coverage:
@@ -56,6 +59,8 @@ def by_clip(
         found[crack.clip_id].append(crack)
     for crack in (crack for crack in candidates if crack.clip_id in clips):
         clips[str(crack.clip_id)].candidates.append(crack)
+    for strip in (strip for strip in strips if strip.clip_id in clips):
+        clips[str(strip.clip_id)].strips.append(strip)
     return [replace(clip, cracks=found[clip.clip_id]) for clip in clips.values()]
 
 
@@ -63,15 +68,19 @@ def pictures_of(record: Path) -> Path:
     return record.with_name(f"{record.stem}_pictures")
 
 
+def _copied(picture: str | None, record: Path, folder: str) -> str | None:
+    if not picture or not Path(picture).is_file():
+        return None
+    copy = pictures_of(record) / folder / Path(picture).name
+    copy.parent.mkdir(parents=True, exist_ok=True)
+    if not (copy.exists() and copy.stat().st_size == Path(picture).stat().st_size):
+        shutil.copyfile(picture, copy)
+    return relative_to(copy, record.parent)
+
+
 def filed(crack: Crack, record: Path, folder: str) -> Crack:
     """With its snapshot copied beside the record, and its paths relative to that."""
-    snapshot = None
-    if crack.snapshot and Path(crack.snapshot).is_file():
-        copy = pictures_of(record) / folder / Path(crack.snapshot).name
-        copy.parent.mkdir(parents=True, exist_ok=True)
-        if not (copy.exists() and copy.stat().st_size == Path(crack.snapshot).stat().st_size):
-            shutil.copyfile(crack.snapshot, copy)
-        snapshot = relative_to(copy, record.parent)
+    snapshot = _copied(crack.snapshot, record, folder)
     return replace(crack, snapshot=snapshot, video=_relative(crack.video, record))
 
 
@@ -127,13 +136,18 @@ def known_as(db: GeoPackage, drive: Drive) -> str | None:
 def take_out(db: GeoPackage, clip: str, pending: Pending) -> list[Crack]:
     """Returns its observations. Decisions about them stay."""
     cracks = [from_row(Crack, row) for row in db.select("observations", "clip_id", [clip])]
+    pending.pictures.update(row["picture"] for row in db.select("strips", "clip_id", [clip]))
     lift(db, clip, pending)
     redraw(db, clip, [], pending)
-    for table in ("observations", "candidates", "coverage", "drives"):
+    for table in ("observations", "candidates", "coverage", "strips", "drives"):
         db.delete(table, "clip_id", [clip])
     pending.clips.discard(clip)
     pending.pictures.update(crack.snapshot for crack in cracks if crack.snapshot)
     return cracks
+
+
+def _found_row(crack: Crack) -> Row:
+    return to_row(crack) | shape_cell(crack) | {"features": crack.features}
 
 
 def put_in(db: GeoPackage, record: Path, clip: Footage, pending: Pending) -> None:
@@ -160,11 +174,12 @@ def put_in(db: GeoPackage, record: Path, clip: Footage, pending: Pending) -> Non
     cracks = [replace(filed(crack, record, clip_id), clip_id=clip_id) for crack in clip.cracks]
     for crack, key in zip(cracks, keys_of(cracks)):
         crack.defect_id, crack.found_class = crack.defect_id or key, crack.found_class or crack.kind
-        db.insert("observations", [to_row(crack) | {"key": key, "features": crack.features}])
-    db.insert(
-        "candidates",
-        (to_row(filed(c, record, clip_id)) | {"features": c.features} for c in clip.candidates),
-    )
+        db.insert("observations", [_found_row(crack) | {"key": key}])
+    db.insert("candidates", (_found_row(filed(c, record, clip_id)) for c in clip.candidates))
+    for strip in clip.strips:
+        if picture := _copied(strip.picture, record, clip_id):
+            kept = replace(strip, picture=picture, video=drive.video, clip_id=clip_id)
+            db.insert("strips", [to_row(kept)])
     pending.clips.add(clip_id)
     pending.fresh.add(clip_id)
 
@@ -177,7 +192,8 @@ def relocate(db: GeoPackage, record: Path, videos: dict[str, Path]) -> None:
         db.update("drives", row["fid"], {"last_path": path, "video": _relative(path, record)})
         if _relative(path, record) != row["video"]:
             moved.append(row["clip_id"])
-    for table in ("coverage", "observations", "candidates", "decisions", "cracks") if moved else ():
+    with_video = ("coverage", "strips", "observations", "candidates", "decisions", "cracks")
+    for table in with_video if moved else ():
         db.among(
             f"""UPDATE {table} SET video =
             (SELECT video FROM drives WHERE clip_id = {table}.clip_id)
@@ -187,9 +203,10 @@ def relocate(db: GeoPackage, record: Path, videos: dict[str, Path]) -> None:
 
 
 def unused_pictures(db: GeoPackage, pictures: set[str]) -> set[str]:
-    used: Sequence[sqlite3.Row] = (
-        db.run("SELECT snapshot FROM observations UNION SELECT snapshot FROM decisions").fetchall()
-        if pictures
-        else []
+    if not pictures:
+        return pictures
+    used = db.run(
+        """SELECT snapshot FROM observations UNION SELECT snapshot FROM decisions
+        UNION SELECT picture FROM strips"""
     )
-    return pictures - {snapshot for (snapshot,) in used}
+    return pictures - {picture for (picture,) in used}

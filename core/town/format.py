@@ -9,8 +9,8 @@ from pathlib import Path
 from ..errors import InputError
 from ..language import tr
 
-#: Raise it, and migrate in `check_format`, whenever the tables or their meaning change.
-FORMAT_VERSION = 1
+#: Raise it whenever the tables or their meaning change. `schema.upgrade` adds what is new.
+FORMAT_VERSION = 2
 FORMAT_SETTING = "pavetrace_format"
 _PATIENCE_S = 20
 
@@ -41,7 +41,8 @@ def is_record(path: Path | None) -> bool:
     return False
 
 
-def check_format(path: Path) -> None:
+def check_format(path: Path) -> int:
+    """Returns the record's version."""
     if not path.exists():
         raise InputError(tr("{path} does not exist. Check its name and its drive.", path=path))
     version = _version(path)
@@ -57,3 +58,4 @@ def check_format(path: Path) -> None:
         raise InputError(
             tr("{name} was made by a newer PaveTrace. Update the plugin.", name=path.name)
         )
+    return version

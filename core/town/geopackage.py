@@ -244,9 +244,9 @@ class GeoPackage:
         ):
             self.run("INSERT INTO gpkg_spatial_ref_sys VALUES (?, ?, ?, ?, ?, NULL)", *system)
         for table in tables:
-            self._create(table)
+            self.add_table(table)
 
-    def _create(self, table: Table) -> None:
+    def add_table(self, table: Table) -> None:
         name = table.name
         columns = [f"{quoted(column)} {_SQL_TYPES[kind]}" for column, kind in table.columns.items()]
         columns = [f"geom {table.geometry}", *columns] if table.geometry else columns

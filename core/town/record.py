@@ -20,17 +20,19 @@ from ..rating.network import road_lines
 from ..rating.segments import check_segment_count
 from ..records import Crack, Road
 from . import deciding, edits, footage, roads
-from .format import check_format
+from .format import FORMAT_VERSION, check_format
 from .geopackage import GeoPackage
 from .laying import lay_drives
 from .pending import Pending
 from .regrouping import place_defects, regroup
 from .results import rate_sections
 from .rows import from_row
-from .schema import TABLES, WORKINGS, Drive, create_tables, keep_setting, setting
+from .schema import TABLES, WORKINGS, Drive, create_tables, keep_setting, setting, upgrade
+from .shapes import redraw_shapes
 from .to_drive import list_to_drive
 
 _ADDED_PICTURES = "added"
+_PICTURES = (".jpg", ".webp")
 
 
 class Record:
@@ -128,8 +130,10 @@ class Record:
         if pending.lines_changed:
             roads.reattach_ratings(db, pending)
         regroup(db, pending, progress)
+        moved = set(pending.defects)
         place_defects(db, pending, progress)
         rate_sections(db, pending, progress.part(0.6, 1))
+        redraw_shapes(db, moved, pending.sections)
         if pending.drives_changed:
             list_to_drive(db)
             for table in (table for table in TABLES.values() if table.geometry):
@@ -145,7 +149,7 @@ class Record:
         self.db.run("COMMIT")
         for picture in (self.path.parent / name for name in unused):
             # Only a file in a clip's own folder, whatever a row may have been edited to say.
-            if picture.parent.parent.name.endswith("_pictures") and picture.suffix == ".jpg":
+            if picture.parent.parent.name.endswith("_pictures") and picture.suffix in _PICTURES:
                 with suppress(OSError):
                     picture.unlink()
 
@@ -154,9 +158,12 @@ class Record:
 def reading(path: Path, mode: str = "rw") -> Iterator[GeoPackage]:
     """The record's tables, with SQLite's errors put plainly."""
     try:
-        if mode == "rw":
-            check_format(path)
+        outdated = mode == "rw" and check_format(path) < FORMAT_VERSION
         with closing(GeoPackage(path, mode)) as db:
+            if outdated and os.access(path, os.W_OK):
+                db.begin()
+                upgrade(db)
+                db.run("COMMIT")
             yield db
     except sqlite3.DatabaseError as error:
         raise InputError(

@@ -40,16 +40,22 @@ def to_row(record: Any) -> Row:
     return row
 
 
+def shape_cell(crack: Crack) -> Row:
+    """For the tables that keep a defect's shape beside its point."""
+    return {"shape": None if crack.shape is None else line_blob(crack.shape)}
+
+
 def from_row(record_type: Any, row: sqlite3.Row) -> Any:
     cells = dict(zip(row.keys(), row))
     values = {
         attribute: read(cells[name]) if read else cells[name]
         for attribute, name, read in _columns(record_type)
-        if cells[name] is not None
+        if cells.get(name) is not None
     }
     blanks = dict.fromkeys(_required(record_type))
     if record_type is Crack:
         values["lon"], values["lat"] = point_of(cells["geom"])
+        values["shape"] = shape_of(cells["shape"]) if cells.get("shape") else None
     elif "geom" in cells:
         values["line"] = shape_of(cells["geom"])
     return record_type(**blanks | values)

@@ -8,7 +8,7 @@ from typing import Any
 
 from ..defects.observations import Observation
 from ..rating.network import RoadLine
-from ..records import Block, Crack, Geometry, Segment, Stretch, columns
+from ..records import Block, Crack, CrackShape, Geometry, Segment, Stretch, Strip, columns
 from .format import FORMAT_SETTING, FORMAT_VERSION
 from .geopackage import GeoPackage, Table
 
@@ -111,14 +111,20 @@ SOURCES = (
     Table("roads", _of(RoadLine, drawn_by="str"), _LINE, indexes=["line_id", "drawn_by"]),
     Table("drives", _of(Drive, off_road="bool"), _LINE, indexes=["clip_id"]),
     Table("coverage", _of(Stretch), _LINE, indexes=["clip_id"]),
+    Table("strips", _of(Strip), _LINE, indexes=["clip_id"]),
     Table(
         "observations",
-        _of(Crack, key="str", features="bytes"),
+        _of(Crack, key="str", features="bytes", shape="bytes"),
         _POINT,
         indexes=["clip_id", "key", "defect_id"],
     ),
-    Table("candidates", _of(Crack, features="bytes"), _POINT, indexes=["clip_id"]),
-    Table("decisions", _of(Crack, decided="str", made="datetime"), _POINT, indexes=["defect_id"]),
+    Table("candidates", _of(Crack, features="bytes", shape="bytes"), _POINT, indexes=["clip_id"]),
+    Table(
+        "decisions",
+        _of(Crack, decided="str", made="datetime", shape="bytes"),
+        _POINT,
+        indexes=["defect_id"],
+    ),
     Table("ratings", _of(GivenRating), _LINE, indexes=["block_id"]),
 )
 #: Steps on the way, kept so that a change is worked through only where it matters.
@@ -133,6 +139,7 @@ WORKINGS = (
             "surfaces": "str",
             "width_m": "bytes",
             "surface": "bytes",
+            "finest_mm": "bytes",
         }
         | dict.fromkeys(("time_s", "origin_m", "aside_m", "wander_m"), "float"),
         listed=False,
@@ -157,6 +164,8 @@ WORKINGS = (
 )
 RESULTS = (
     Table("cracks", _of(Crack), _POINT, indexes=["defect_id"]),
+    Table("crack_lines", _of(CrackShape), "MULTILINESTRING", indexes=["defect_id"]),
+    Table("crack_areas", _of(CrackShape), "MULTIPOLYGON", indexes=["defect_id"]),
     Table("segments", _of(Segment, block_id="str"), _LINE, indexes=["block_id"]),
     Table(
         "blocks",
@@ -219,6 +228,17 @@ def create_tables(db: GeoPackage) -> None:
     for table in WATCHED:
         _watch(db, table)
     db.insert("settings", [{"name": FORMAT_SETTING, "value": str(FORMAT_VERSION)}])
+
+
+def upgrade(db: GeoPackage) -> None:
+    """Each version has only added tables and columns, which start empty."""
+    for table in TABLES.values():
+        if not (present := {name.lower() for name in db.column_names(table.name)}):
+            db.add_table(table)
+        for name, type_name in table.columns.items() if present else ():
+            if name not in present:
+                db.add_column(table.name, name, type_name)
+    keep_setting(db, FORMAT_SETTING, FORMAT_VERSION)
 
 
 def setting(db: GeoPackage, name: str) -> str | None:

@@ -1,6 +1,8 @@
 """Surveys of a road network made up directly as cracks and coverage, with no video."""
 
+import pathlib
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any
 
 import numpy as np
@@ -8,9 +10,11 @@ import shapely
 
 from ...core.defect_classes import BY_LENGTH, KINDS
 from ...core.geodesy import interpolate, running_total, step_lengths
-from ...core.records import Crack, Road, Stretch
+from ...core.mosaic.strips import PIXEL_M, STRIP_M, WIDTH_PX, to_webp
+from ...core.records import Crack, Road, Stretch, Strip
 from ...core.times import to_datetime
 from ...core.town.footage import Footage
+from .surface import grain
 from .trip import PLANE, START_S, correlated_noise
 
 _STEP_M = 10
@@ -94,12 +98,35 @@ class Path:
             )
         return cracks, coverage
 
-    def footage(self, defects: np.ndarray, number: int = 0, **flaws: Any) -> Footage:
-        """The same pass as a clip for a record."""
+    def strips(self, first: Stretch, folder: pathlib.Path) -> list[Strip]:
+        """Plain road all the way, without the GPS error. They share one picture."""
+        picture = folder / "strip.webp"
+        if not picture.exists():
+            shape = round(STRIP_M / PIXEL_M), WIDTH_PX
+            grey = 126 + grain(shape, {2: 8, 20: 3}, np.random.default_rng(0))
+            picture.write_bytes(to_webp(np.dstack([grey.astype(np.uint8)] * 3)))
+        return [
+            Strip(
+                line=line(self.xy(start_m + np.linspace(0, STRIP_M, 26))),
+                picture=str(picture),
+                length_m=STRIP_M,
+                video=first.video,
+                time=first.time and first.time + timedelta(seconds=start_m / _SPEED_M_S),
+                video_s=start_m / _SPEED_M_S,
+                video_end_s=(start_m + STRIP_M) / _SPEED_M_S,
+            )
+            for start_m in (STRIP_M * np.arange(self.length_m // STRIP_M)).tolist()
+        ]
+
+    def footage(
+        self, defects: np.ndarray, number: int = 0, strips: pathlib.Path | None = None, **flaws: Any
+    ) -> Footage:
+        """The same pass as a clip for a record. `strips` is a folder for their picture."""
         cracks, coverage = self.survey(defects, number, **flaws)
-        for each in (*cracks, *coverage):
+        pictured = self.strips(coverage[0], strips) if strips else []
+        for each in (*cracks, *coverage, *pictured):
             each.clip_id = f"clip{number:04d}"  # type: ignore[attr-defined]
-        return Footage(f"clip{number:04d}", coverage, cracks)
+        return Footage(f"clip{number:04d}", coverage, cracks, strips=pictured)
 
 
 def zigzag(blocks: int, length_km: float, rng: np.random.Generator) -> Path:

@@ -1,0 +1,1 @@
+"""The road from straight above: strips along each drive, the mosaic, and the defects' shapes."""
