@@ -21,7 +21,10 @@ _ANY_TAG_BYTES: dict[str, Any] = (
 
 @dataclass(frozen=True)
 class Clip:
-    """`size` is (width, height) once the picture is upright and its pixels square."""
+    """`size` is (width, height) once the picture is upright and its pixels square.
+
+    No file says that it is `upside_down` or `mirrored`: the set-up finds that out.
+    """
 
     path: Path
     duration_s: float
@@ -31,6 +34,8 @@ class Clip:
     first_frame_s: float
     transfer: int
     tags: dict[str, str]
+    upside_down: bool = False
+    mirrored: bool = False
 
 
 def open_container(path: Path) -> Any:

@@ -46,6 +46,6 @@ def picture_of(frame: Any, clip: Clip, width: int | None = None, grey: bool = Fa
     picture = converted.to_ndarray()
     if clip.transfer in (_PQ, _HLG):
         picture = cv2.LUT(picture, _tone_curve(clip.transfer))
-    if clip.quarter_turns:
-        picture = cv2.rotate(picture, _ROTATIONS[clip.quarter_turns])
-    return picture
+    if turns := (clip.quarter_turns + 2 * clip.upside_down) % 4:
+        picture = cv2.rotate(picture, _ROTATIONS[turns])
+    return cv2.flip(picture, 1) if clip.mirrored else picture
