@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import os
+import shutil
 import uuid
 from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path, PureWindowsPath
 
 # Results are usually saved beside the footage, or a folder or two below their common one.
@@ -18,6 +20,21 @@ def write_whole(path: Path, data: bytes) -> None:
         os.replace(unfinished, path)
     finally:
         unfinished.unlink(missing_ok=True)
+
+
+@contextmanager
+def scratch_folder(home: Path) -> Iterator[Path]:
+    """A hidden folder inside `home`, removed afterwards.
+
+    Not `tempfile`'s: on Windows only its owner may read what is moved out of that, and it retries
+    almost for ever in a folder that may not be written to.
+    """
+    folder = home / f".pavetrace-unfinished-{uuid.uuid4().hex[:8]}"
+    folder.mkdir()
+    try:
+        yield folder
+    finally:
+        shutil.rmtree(folder, ignore_errors=True)
 
 
 def relative_to(path: str | Path, folder: Path) -> str:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import csv
 import io
+import locale
 import re
 from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
@@ -15,17 +16,25 @@ from .language import tr
 
 _MOST_TITLE_ROWS = 50
 _MOST_LISTED = 8
+# Left to try every code page, the library takes a small file's "£" or "ó" for Japanese or Polish.
+# A file that is not Unicode was saved by Windows: in this computer's code page, or the Western one.
+_SYSTEM_ENCODING = locale.getpreferredencoding(False)
+_CODE_PAGE = _SYSTEM_ENCODING if re.fullmatch(r"cp\d{3,4}", _SYSTEM_ENCODING) else "cp1252"
+_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", _CODE_PAGE]
 Columns = TypeVar("Columns")
 Rows = Iterator[tuple[int, list[str]]]
 
 
 def decode(raw: bytes) -> str:
-    return str(from_bytes(raw).best() or "").lstrip("\ufeff \t\r\n")
+    return str(from_bytes(raw, cp_isolation=_ENCODINGS).best() or "").lstrip("\ufeff \t\r\n")
 
 
 def words(heading: str) -> list[str]:
     """The lower-case words of a heading such as "locationLatitude (WGS84)"."""
-    return re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", heading).lower())
+    return re.findall(
+        r"[^\W_]+",
+        re.sub(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z]{2})(?=[A-Z][a-z]{2})", " ", heading).lower(),
+    )
 
 
 def find_table(

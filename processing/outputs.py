@@ -4,11 +4,8 @@ from __future__ import annotations
 
 import os
 import re
-import shutil
-import sqlite3
-import tempfile
 from collections.abc import Callable
-from contextlib import closing, suppress
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
@@ -16,11 +13,13 @@ from qgis.core import (
     QgsDataSourceUri,
     QgsProcessing,
     QgsProcessingOutputLayerDefinition,
+    QgsVectorFileWriter,
 )
 
 from ..core.errors import InputError
+from ..core.files import scratch_folder
 from ..core.language import tr
-from ..core.town.format import is_record
+from . import replacing
 from .inputs import Inputs
 from .open_layers import refuse_if_edited
 
@@ -37,6 +36,21 @@ def _chosen(inputs: Inputs, name: str) -> str:
     return str(value) if value else ""
 
 
+def _as_written(layer_file: str) -> str:
+    """QGIS makes a GeoPackage of a name whose ending is no format's."""
+    ending = Path(layer_file).suffix[1:]
+    known = ending and QgsVectorFileWriter.driverForExtension(ending)
+    return layer_file if known else f"{layer_file}.gpkg"
+
+
+def _open_afterwards(context: Any, noted: str, written: str) -> None:
+    """QGIS has noted the name as it was given."""
+    if noted != written and context.willLoadLayerOnCompletion(noted):
+        layers = context.layersToLoadOnCompletion()
+        layers[written] = layers.pop(noted)
+        context.setLayersToLoadOnCompletion(layers)
+
+
 class Outputs:
     """`files` holds the final path of each output that is a file or a folder."""
 
@@ -45,26 +59,30 @@ class Outputs:
         self.results: dict[str, Any] = {}
         self.files: dict[str, Path] = {}
         self._staging: dict[str, Path] = {}
+        self._scratch = ExitStack()
+        self._input_files: set[Path] = set()
         self._at_commit: list[Callable[[], None]] = []
 
     def __enter__(self) -> Outputs:
         inputs = self.inputs
         try:
-            taken = inputs.files()
+            self._input_files = inputs.files()
+            taken = set(self._input_files)
             for parameter in inputs.algorithm.destinationParameterDefinitions():
                 name, kind = parameter.name(), parameter.type()
-                _refuse_table_of_record(_chosen(inputs, name))
+                replacing.refuse_table_of_record(_chosen(inputs, name))
                 if name == "RECORD":  # it has a transaction of its own
                     continue
                 if self.wanted(name) and (kind != "sink" or self._is_file(name)):
                     resolve = getattr(inputs.algorithm, f"parameterAs{_KINDS[kind]}")
                     given = resolve(inputs.parameters, name, inputs.context)
-                    path = Path(given).absolute()
+                    path = Path(_as_written(given) if kind == "sink" else given).absolute()
                     if kind != "folderDestination":
-                        _check_replaceable(path, taken)
+                        replacing.check(path, taken, is_layer=kind == "sink")
                         taken.add(path.resolve())
                     self.add(name, path, kind == "folderDestination")
-                    self.results[name] = given  # as QGIS has noted it, for opening afterwards
+                    self.results[name] = _as_written(given) if kind == "sink" else given
+                    _open_afterwards(inputs.context, given, self.results[name])
             refuse_if_edited(self.files.values(), inputs.context.project())
         except BaseException:
             self.__exit__()
@@ -72,8 +90,7 @@ class Outputs:
         return self
 
     def __exit__(self, *_: object) -> None:
-        for folder in self._staging.values():
-            shutil.rmtree(folder, ignore_errors=True)
+        self._scratch.close()
 
     def wanted(self, name: str) -> bool:
         return bool(_chosen(self.inputs, name))
@@ -88,12 +105,10 @@ class Outputs:
 
     def add(self, name: str, path: Path, is_folder: bool) -> None:
         """Making the staging folder now shows at once whether the place can be written to."""
-        if name in self._staging:
-            shutil.rmtree(self._staging[name])
         home = path if is_folder else path.parent
         try:
             home.mkdir(parents=True, exist_ok=True)
-            self._staging[name] = Path(tempfile.mkdtemp(prefix=".pavetrace-unfinished-", dir=home))
+            self._staging[name] = self._scratch.enter_context(scratch_folder(home))
         except OSError as error:
             raise InputError(
                 tr(
@@ -135,62 +150,12 @@ class Outputs:
             if staged.suffix != ".jpg":  # snapshots replace nothing, and are many
                 with staged.open("rb+") as file:
                     os.fsync(file.fileno())
-            _check_unlocked(final)
+                # Again, by the names that were really written, and as the files are by now.
+                replacing.check(final, self._input_files)
         for write in self._at_commit:
             write()
+        for _, final in moves:
+            replacing.remove_companions(final)
         for staged, final in moves:
-            for leftover in ("-wal", "-shm") if final.suffix == ".gpkg" else ():
-                final.with_name(final.name + leftover).unlink(missing_ok=True)
             os.replace(staged, final)
         return self.results
-
-
-def _refuse_table_of_record(destination: str) -> None:
-    if destination.startswith("ogr:"):
-        table = QgsDataSourceUri(destination.removeprefix("ogr:"))
-        if is_record(Path(table.database())):
-            raise InputError(
-                tr(
-                    "{path} is a record, which results must not be saved into. Choose a new file.",
-                    path=table.database(),
-                )
-            )
-
-
-def _check_unlocked(path: Path) -> None:
-    """Windows refuses to rename a file that a program has open."""
-    try:
-        if path.exists():
-            path.rename(path)
-    except OSError as error:
-        raise InputError(
-            tr(
-                "{path} is in use. Remove it from QGIS or close it, or choose another name.",
-                path=path,
-            )
-        ) from error
-
-
-def _layer_count(path: Path) -> int:
-    """Read directly, because QGIS writes to a GeoPackage's header even to list its layers."""
-    query = "SELECT count(*) FROM gpkg_contents WHERE table_name != 'layer_styles'"
-    in_use = path.with_name(f"{path.name}-wal").exists()
-    address = f"{path.as_uri()}?mode=ro&immutable={int(not in_use)}"
-    with suppress(sqlite3.Error), closing(sqlite3.connect(address, uri=True)) as db:
-        return db.execute(query).fetchone()[0]
-    return 0
-
-
-def _check_replaceable(path: Path, taken: set[Path]) -> None:
-    if path.resolve() in taken or path.is_dir():
-        raise InputError(
-            tr(
-                "{path} is a folder, an input or another output. Give each output its own file.",
-                path=path,
-            )
-        )
-    if path.suffix.lower() == ".gpkg" and _layer_count(path) > 1:
-        raise InputError(
-            tr("{path} holds other layers, which would be lost. Choose a new file.", path=path)
-        )
-    _check_unlocked(path)

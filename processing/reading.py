@@ -26,7 +26,7 @@ from ..core.records import SEVERITIES, Crack, Segment, Stretch, Work, columns, c
 from .schema import READERS, WGS84, is_null
 
 MOST_FEATURES = 5_000_000
-_SHAPEFILE_NAME_LENGTH = 10
+SHAPEFILE_NAME_LENGTH = 10
 
 
 def layer_file(layer: Any) -> Path | None:
@@ -93,7 +93,22 @@ class Source:
 
     def index(self, name: str) -> int:
         fields = self.features.fields()
-        return max(fields.lookupField(name), fields.lookupField(name[:_SHAPEFILE_NAME_LENGTH]))
+        if (whole := fields.lookupField(name)) >= 0:
+            return whole
+        # GDAL numbers the second of two names that are cut to the same.
+        short, second = name[:SHAPEFILE_NAME_LENGTH], f"{name[: SHAPEFILE_NAME_LENGTH - 2]}_1"
+        if min(fields.lookupField(short), fields.lookupField(second)) >= 0:
+            raise InputError(
+                tr(
+                    "In the layer {layer}, either {one} or {other} could be {name}, since a "
+                    "Shapefile cuts names short. Rename the one that is yours.",
+                    layer=self.features.sourceName(),
+                    one=short,
+                    other=second,
+                    name=name,
+                )
+            )
+        return fields.lookupField(short)
 
     def require(self, names: Sequence[str]) -> None:
         if lacking := [name for name in names if self.index(name) < 0]:

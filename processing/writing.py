@@ -28,7 +28,7 @@ from ..core.language import tr
 from ..core.records import Crack, Segment, columns
 from . import styles
 from .outputs import Outputs
-from .reading import Rows, Source
+from .reading import SHAPEFILE_NAME_LENGTH, Rows, Source
 from .schema import WGS84, geometry_type, make_fields, to_qt
 
 Style = Callable[[QgsVectorLayer], None]
@@ -42,6 +42,8 @@ class Table:
     shape: Qgis.WkbType
     rows: Iterable[tuple[Any, list[Any]]]
     crs: Any = field(default_factory=lambda: WGS84)
+    #: How many of the fields, from the first, are the user's own.
+    users_fields: int = 0
 
 
 def geometries(lines: Sequence[Any]) -> Iterator[QgsGeometry]:
@@ -94,7 +96,17 @@ def with_attributes(
         (shape, ([own[i] for i in kept] if own else blank) + ours)
         for (shape, ours), own in zip(table.rows, rows)
     )
-    return Table(fields, table.shape, joined, source.features.sourceCrs())
+    return Table(fields, table.shape, joined, source.features.sourceCrs(), len(kept))
+
+
+def _for_shapefile(table: Table) -> Table:
+    """Names are cut short there, and a user's field must not take the short name of ours."""
+    ours = {n[:SHAPEFILE_NAME_LENGTH].lower() for n in table.fields.names()[table.users_fields :]}
+    fields = QgsFields(table.fields)
+    for index, name in enumerate(table.fields.names()[: table.users_fields]):
+        if name[:SHAPEFILE_NAME_LENGTH].lower() in ours:
+            fields.rename(index, f"road_{name}")
+    return replace(table, fields=fields)
 
 
 def _as_text(value: Any) -> Any:
@@ -177,6 +189,8 @@ def _fill(
 
 def write(outputs: Outputs, name: str, table: Table, style: Style | None = None) -> None:
     if name in outputs.files:
+        if outputs.files[name].suffix.lower() == ".shp":
+            table = _for_shapefile(table)
         _fill(outputs, name, {name: str(outputs.staged(name))}, table, style)
     elif outputs.wanted(name):
         outputs.at_commit(lambda: _fill(outputs, name, outputs.inputs.parameters, table, style))
