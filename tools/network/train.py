@@ -90,9 +90,9 @@ class Trainer:
         self.lock = threading.Lock()
         self.totals: Counter[str] = Counter()
 
-    def run(self, pause_at: int | None = None) -> Any:
+    def run(self, pause_at: int | None = None, most_workers: int = 4) -> Any:
         """Returns the running average of the weights, which is steadier than the last ones."""
-        workers, last = min(4, os.cpu_count() or 1), pause_at or self.steps
+        workers, last = min(most_workers, os.cpu_count() or 1), pause_at or self.steps
         with ThreadPoolExecutor(workers) as threads:
             for running in [threads.submit(self._work, last) for _ in range(workers)]:
                 running.result()
@@ -147,6 +147,10 @@ def _repeats(sample: Sample) -> int:
     return REPEATS[sample.source] * (3 if scarce else 1)
 
 
+def pool_of(samples: list[Sample]) -> list[Sample]:
+    return [sample for sample in samples for _ in range(_repeats(sample))]
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
@@ -158,7 +162,7 @@ def main() -> None:
     parser.add_argument("--start", type=Path, help="a trained quick network to go on from")
     args = parser.parse_args()
     samples = load_samples(training_photos(args.data), args.work)
-    pool = [sample for sample in samples for _ in range(_repeats(sample))]
+    pool = pool_of(samples)
     fingerprints = [fingerprint(sample.picture) for sample in samples]
     large = args.target.suffix == ".npz"
     model = LargeNet() if large else resumed(args.start, pool) if args.start else CrackNet()
