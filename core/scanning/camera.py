@@ -1,11 +1,13 @@
 """A camera above flat road: between pixels, rays and metres on the ground."""
 
 import json
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import cached_property
 
 import cv2
 import numpy as np
+
+from ..video.recording import Recording
 
 
 def usual_lens(fov_deg: float) -> float:
@@ -19,7 +21,8 @@ class Camera:
 
     A ray at angle a from the axis lands at radius tan(lens * a) / lens, so `lens` is 1 where lines
     stay straight and nears 0 for a fisheye. `road_ends` is the share of the picture's height
-    above the bonnet. Points are arrays of shape (..., 2), rays (..., 3).
+    above the bonnet. Points are arrays of shape (..., 2), rays (..., 3). Pixels are those of the
+    upright picture, which a recording gives once it is `righted`.
     """
 
     size: tuple[int, int]
@@ -31,6 +34,22 @@ class Camera:
     roll_deg: float = 0.0
     lens: float = 1.0
     road_ends: float = 1.0
+    upside_down: bool = False
+    mirrored: bool = False
+    #: What the files say of the camera that made them, by which a record knows it again.
+    device: str = ""
+
+    @property
+    def flipped(self) -> bool:
+        return self.upside_down or self.mirrored
+
+    def righted(self, recording: Recording) -> Recording:
+        """The recording, with its pictures turned to show the road as it is."""
+        clips = (
+            replace(clip, upside_down=self.upside_down, mirrored=self.mirrored)
+            for clip in recording.clips
+        )
+        return replace(recording, clips=tuple(clips))
 
     @cached_property
     def focal_px(self) -> float:
