@@ -137,7 +137,10 @@ class SurveyLayers:
         layer = QgsVectorLayer(uri, "cracks", "ogr", options) if uri else None
         if not (layer and layer.isValid() and {"class", "status"} <= set(layer.fields().names())):
             return []
-        return Source(layer, layer_file(layer), self._inputs.context).cracks()
+        cracks = Source(layer, layer_file(layer), self._inputs.context).cracks()
+        # Or QGIS's connection pool keeps the file open, and Windows refuses to replace it.
+        layer.dataProvider().reloadData()
+        return cracks
 
     def check_reviews(self, video: Path) -> None:
         """Refuses now what `write` would refuse only after the whole survey."""
