@@ -204,6 +204,7 @@ class Block(Segment):
     filmed_forward: date | None = None
     filmed_backward: date | None = None
     history: str | None = None
+    reviewed: float | None = None
     pci_set: float | None = None
     note: str | None = None
 

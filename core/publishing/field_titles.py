@@ -47,6 +47,7 @@ def field_titles() -> dict[str, str]:
         "pci_est": "PCI",
         "pci_max": tr("PCI at best"),
         "pci_min": tr("PCI at worst"),
+        "reviewed": tr("Share reviewed"),
         "pci_set": tr("PCI set by the engineer"),
         "rated_by": tr("Rated by"),
         "reason": tr("Reason"),

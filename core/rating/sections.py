@@ -80,6 +80,16 @@ class Section:
         if np.bincount(self._lane, minlength=1).max() > 1:
             self._compare_passes()
 
+    @property
+    def lanes(self) -> np.ndarray:
+        """The number of the lane that each of `visits` was in."""
+        return self._lane
+
+    @property
+    def defects(self) -> list[Defect]:
+        """In the order of `findings`."""
+        return self._defects
+
     def _found_by(self) -> np.ndarray:
         """Whether each visit found each defect, shape (visits, defects)."""
         found = np.zeros((len(self.visits), len(self._defects)), bool)

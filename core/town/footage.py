@@ -139,7 +139,7 @@ def take_out(db: GeoPackage, clip: str, pending: Pending) -> list[Crack]:
     pending.pictures.update(row["picture"] for row in db.select("strips", "clip_id", [clip]))
     lift(db, clip, pending)
     redraw(db, clip, [], pending)
-    for table in ("observations", "candidates", "coverage", "strips", "drives"):
+    for table in ("observations", "candidates", "scores", "coverage", "strips", "drives"):
         db.delete(table, "clip_id", [clip])
     pending.clips.discard(clip)
     pending.pictures.update(crack.snapshot for crack in cracks if crack.snapshot)

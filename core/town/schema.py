@@ -97,6 +97,7 @@ _READ_FIRST = (
     "to_street",
     "pci_est",
     "condition",
+    "reviewed",
     "history",
     "pci_set",
     "note",
@@ -126,6 +127,20 @@ SOURCES = (
         indexes=["defect_id"],
     ),
     Table("ratings", _of(GivenRating), _LINE, indexes=["block_id"]),
+    # Accepted screens, as periods of their clips, so that they outlast a resurvey.
+    Table(
+        "reviews",
+        {"clip_id": "str", "video_s": "float", "video_end_s": "float", "made": "datetime"},
+        _LINE,
+        indexes=["clip_id, video_s"],
+    ),
+    # What was learnt of observations. A `promoted` one is a copy of a candidate.
+    Table(
+        "scores",
+        {"clip_id": "str", "key": "str", "score": "float", "doubted": "bool", "promoted": "bool"},
+        listed=False,
+        indexes=["key", "clip_id"],
+    ),
 )
 #: Steps on the way, kept so that a change is worked through only where it matters.
 WORKINGS = (
@@ -161,6 +176,27 @@ WORKINGS = (
         "ballots", _SECTION | _BALLOT | {"count": "int"}, listed=False, indexes=["line_id, section"]
     ),
     Table("verdicts", _BALLOT | {"real_share": "float"}, listed=False),
+    # These three are explained in `screens`.
+    Table(
+        "strip_places",
+        {"strip": "int", "drive": "str", "from_m": "float", "to_m": "float"},
+        listed=False,
+        indexes=["strip", "drive, from_m"],
+    ),
+    Table(
+        "screens",
+        _SECTION
+        | {"strip": "int", "block_id": "str", "length_m": "int"}
+        | dict.fromkeys(("shown", "accepted", "due"), "bool"),
+        listed=False,
+        indexes=["line_id, section", "strip", "block_id"],
+    ),
+    Table(
+        "homes",
+        _SECTION | {"defect_id": "str", "strip": "int", "driven_m": "float"},
+        listed=False,
+        indexes=["line_id, section", "strip"],
+    ),
 )
 RESULTS = (
     Table("cracks", _of(Crack), _POINT, indexes=["defect_id"]),
