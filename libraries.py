@@ -20,9 +20,11 @@ from .core.progress import Progress
 
 _MODULES = {
     "opencv-python-headless": "cv2",
+    "Pillow": "PIL",
     "python-dateutil": "dateutil",
     "PyWavelets": "pywt",
     "PyYAML": "yaml",
+    "scikit-image": "skimage",
     "scikit-learn": "sklearn",
 }
 # QGIS and its other plugins are built against these, so those present are never replaced.
