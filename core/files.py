@@ -11,6 +11,13 @@ from pathlib import Path, PureWindowsPath
 
 # Results are usually saved beside the footage, or a folder or two below their common one.
 _LEVELS_UP = 2
+#: A file's path, size and date, which change when it does.
+Identity = tuple[str, int, int]
+
+
+def identity(path: Path) -> Identity:
+    status = path.stat()
+    return str(path.absolute()), status.st_size, status.st_mtime_ns
 
 
 def write_whole(path: Path, data: bytes) -> None:

@@ -7,6 +7,7 @@ import io
 import locale
 import re
 from collections.abc import Callable, Iterable, Iterator
+from itertools import islice
 from typing import TypeVar
 
 from charset_normalizer import from_bytes
@@ -37,18 +38,27 @@ def words(heading: str) -> list[str]:
     )
 
 
+def find_heading(
+    numbered: Iterable[tuple[int, list[str]]], recognise: Callable[[list[str]], Columns | None]
+) -> tuple[Columns, Rows] | None:
+    """What `recognise` makes of the first heading row that it accepts, and the rows below."""
+    rows = ((line, [cell.strip() for cell in row]) for line, row in numbered)
+    for _, heading in islice(rows, _MOST_TITLE_ROWS):
+        columns = recognise(heading)
+        if columns is not None:
+            padded = ((line, row + [""] * (len(heading) - len(row))) for line, row in rows)
+            return columns, ((line, row) for line, row in padded if any(row) and row != heading)
+    return None
+
+
 def find_table(
     text: str, recognise: Callable[[list[str]], Columns | None]
 ) -> tuple[Columns, Rows] | None:
-    """What `recognise` makes of the first heading row that it accepts, and the numbered rows."""
+    """As `find_heading`, with whichever separator gives one."""
     for separator in ",;\t|":
         reader = csv.reader(io.StringIO(text, None), delimiter=separator, skipinitialspace=True)
-        rows = ([cell.strip() for cell in row] for row in reader)
-        for _, heading in zip(range(_MOST_TITLE_ROWS), rows):
-            columns = recognise(heading)
-            if columns is not None:
-                padded = (row + [""] * (len(heading) - len(row)) for row in rows if any(row))
-                return columns, ((reader.line_num, row) for row in padded if row != heading)
+        if found := find_heading(((reader.line_num, row) for row in reader), recognise):
+            return found
     return None
 
 

@@ -4,19 +4,28 @@ from __future__ import annotations
 
 import math
 import re
+import statistics
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta, timezone
+from zoneinfo import ZoneInfo
 
 from dateutil import parser, tz
 
 from .errors import InputError
 from .language import tr
+from .zones import Place, abbreviation_offset_s
 
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2\d{2,4}(?!\d)")
 _NUMBER = re.compile(r"\d+([.,]\d*)?([eE]\+?\d+)?")
+_COMPACT = re.compile(r"(20\d\d[01]\d[0-3]\d)[-_ T]?([0-2]\d[0-5]\d[0-5]\d)[.,]?(\d*)")
+_EXIF_DATE = re.compile(r"^(\d{4}):(\d\d):(\d\d)")
+_ZONE_BY_CITY = re.compile(r"[ \[(]+([A-Z][a-z]+(?:/[A-Z][\w-]+)+)[])]?$")
 _YEAR_1990_S, _YEAR_2100_S = 631_152_000, 4_102_444_800
 _SPREADSHEET_1970_DAYS = 25_569
+DAY_S = 86_400
+# Six minutes as a share of a day. No logger's seconds advance by so little.
+_LONGEST_STEP_DAYS = 0.004
 
 
 def to_datetime(seconds: float) -> datetime:
@@ -55,49 +64,82 @@ def _day_first(texts: Sequence[str]) -> bool:
     return False
 
 
-def _from_number(number: float) -> float:
-    """Epoch seconds to nanoseconds, or a spreadsheet's day number, told apart by size."""
+def count_days(numbers: Sequence[float]) -> bool:
+    """Whether they advance as a spreadsheet's days do, rather than as seconds."""
+    steps = [abs(b - a) for a, b in zip(numbers, numbers[1:]) if a != b]
+    if not steps:
+        return any(round(number, 3) != number for number in numbers[:1])
+    return statistics.median(steps) < _LONGEST_STEP_DAYS
+
+
+def from_spreadsheet(days: float) -> float:
+    return (days - _SPREADSHEET_1970_DAYS) * DAY_S
+
+
+def _from_number(number: float, are_days: bool) -> float:
+    """Epoch seconds to nanoseconds are told apart by their size."""
     readings = [number / 1000**power for power in range(4)]
-    for seconds in (*readings, (number - _SPREADSHEET_1970_DAYS) * 86_400):
+    for seconds in [from_spreadsheet(number)] * are_days + readings:
         if _YEAR_1990_S < seconds < _YEAR_2100_S:
             return seconds
     raise ValueError(number)
 
 
-def _zone(name: str | None, offset_s: int | None) -> tz.tzoffset | None:
-    if name and offset_s is None:
-        raise ValueError(name)
-    return None if offset_s is None else tz.tzoffset(name, offset_s)
-
-
-def _from_text(text: str, day_first: bool) -> float:
-    if _NUMBER.fullmatch(text):
-        return _from_number(float(text.replace(",", ".")))
-    if ":" not in text and not re.search(r"\dT\d{4}", text):
-        raise ValueError(text)
+def _from_text(text: str, day_first: bool, near: Place | None) -> float:
     if re.fullmatch(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d(\.\d{3})?Z?", text):
         return to_seconds(datetime.fromisoformat(text.rstrip("Z")))
+    if compact := _COMPACT.match(text):
+        text = f"{compact[1]}T{compact[2]}.{compact[3] or 0}{text[compact.end() :]}"
+    if ":" not in text and not re.search(r"\dT\d{4}", text):
+        raise ValueError(text)
+    if city := _ZONE_BY_CITY.search(text):
+        text = text[: city.start()]
     # dateutil reads "UTC+1" the POSIX way, as an hour behind.
-    text = re.sub(r"(?i)\s*(UTC|GMT)\s*(?=[+-]\d)", " ", text)
+    text = re.sub(r"(?i)\s*(UTC|GMT)\s*(?=[+-]\d)", " ", _EXIF_DATE.sub(r"\1-\2-\3", text))
+    abbreviations = []
+
+    def zone(name: str | None, offset_s: int | None) -> tz.tzoffset | None:
+        if name and offset_s is None:
+            abbreviations.append(name)  # its meaning depends on the year, which is not yet read
+        return None if offset_s is None else tz.tzoffset(name, offset_s)
+
     moment = parser.parse(
         text,
         default=datetime(1, 1, 1),
         dayfirst=day_first and bool(_NUMERIC_DATE.search(text)),
-        tzinfos=_zone,
+        tzinfos=zone,
     )
     if moment.year == 1:
         raise ValueError(text)
+    if abbreviations:
+        return to_seconds(moment) - abbreviation_offset_s(abbreviations[0], moment.year, near)
+    if city and not moment.tzinfo:
+        moment = moment.replace(tzinfo=ZoneInfo(city[1]))
     return to_seconds(moment)
 
 
-def parse_times(texts: Sequence[str]) -> list[float]:
-    """Seconds for each text. A time with no zone is taken as UTC."""
-    day_first = _day_first(texts)
+def _as_number(text: str) -> float | None:
+    is_number = _NUMBER.fullmatch(text) and not _COMPACT.match(text)
+    return float(text.replace(",", ".")) if is_number else None
+
+
+def parse_times(texts: Sequence[str], near: Place | None = None) -> list[float]:
+    """Seconds for each text. A time with no zone is taken as UTC.
+
+    `near` is the longitude and latitude that settle an abbreviation which several zones share.
+    """
+    texts = [text.strip() for text in texts]
+    numbers = [_as_number(text) for text in texts]
+    day_first, are_days = _day_first(texts), count_days([n for n in numbers if n is not None])
     seconds = []
-    for text in texts:
+    for text, number in zip(texts, numbers):
         try:
-            seconds.append(_from_text(text.strip(), day_first))
-        except (ValueError, OverflowError) as error:
+            seconds.append(
+                _from_text(text, day_first, near)
+                if number is None
+                else _from_number(number, are_days)
+            )
+        except (ValueError, OverflowError, KeyError) as error:
             raise InputError(
                 tr(
                     '"{text}" is not a full date and time that PaveTrace can read. '

@@ -24,7 +24,12 @@ from .inputs import Inputs
 from .open_layers import refuse_if_edited
 
 _DATABASE_OR_MEMORY = re.compile(r"\w{2,}:")
-_KINDS = {"sink": "OutputLayer", "fileDestination": "FileOutput", "folderDestination": "FileOutput"}
+_KINDS = {
+    "sink": "OutputLayer",
+    "rasterDestination": "OutputLayer",
+    "fileDestination": "FileOutput",
+    "folderDestination": "FileOutput",
+}
 
 
 def _chosen(inputs: Inputs, name: str) -> str:

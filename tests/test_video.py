@@ -1,6 +1,7 @@
 from fractions import Fraction
 
 import av
+import cv2
 import numpy as np
 import pytest
 from pavetrace.core.errors import InputError
@@ -8,6 +9,7 @@ from pavetrace.core.progress import Progress
 from pavetrace.core.scanning.sampling import AtTimes
 from pavetrace.core.times import iso, parse_times
 from pavetrace.core.town.review import frame_at
+from pavetrace.core.video.clip import open_clip
 from pavetrace.core.video.frames import map_frames
 from pavetrace.core.video.recording import open_recording
 
@@ -63,6 +65,7 @@ def numbers_at(path, times_s, progress=Progress()):  # noqa: B008
         ("a.mov", {"options": {"bf": "0"}}),
         ("a.mkv", {}),
         ("a.ts", {}),
+        ("a.webm", {"codec": "vp9"}),
         ("a.avi", {"options": {"bf": "0"}}),
         ("a.avi", {"codec": "mpeg4", "bit_rate": 10**6}),
         ("a.avi", {"codec": "mjpeg", "pix_fmt": "yuvj420p"}),
@@ -151,6 +154,86 @@ def test_dashcam_clips_join_only_where_they_follow_on(tmp_path):
     assert open_recording(tmp_path / "20260520_120000_1F.mp4").offsets_s == pytest.approx(
         (0, 6, 14)
     )
+
+
+@pytest.mark.parametrize(
+    ("second", "offsets_s"), [("111506", (0, 6)), ("111501", (0, 1)), ("111504", (0, 4))]
+)
+def test_untagged_clips_join_by_short_names_and_an_overlap_is_shown_once(
+    tmp_path, second, offsets_s
+):
+    for clock in ("111500", second):
+        write(tmp_path / f"FILE260602-{clock}F.mp4")
+    recording = open_recording(tmp_path / "FILE260602-111500F.mp4")
+    assert recording.offsets_s == pytest.approx(offsets_s)
+    every = np.arange(0, recording.duration_s - 0.05, 0.1).round(1).tolist()
+    shown = map_frames(recording, AtTimes(every), lambda frames: [f.time_s for f in frames])
+    assert list(shown) == pytest.approx(every)
+
+
+@pytest.mark.parametrize(
+    ("names", "reason"),
+    [
+        (("FILE260602-111500F", "FILE260602-111520F"), "14 s are missing between them"),
+        (("MOVI0001", "MOVI0002"), "neither their names nor their tags tell"),
+        (("GX010117", "GX030117"), "a chapter between them is missing"),
+    ],
+)
+def test_neighbours_that_are_not_joined_are_named(tmp_path, names, reason):
+    first, _ = (write(tmp_path / f"{name}.mp4") for name in names)
+    (note,) = open_recording(first).notes
+    assert f"{names[1]}.mp4 are separate recordings, because {reason}" in note
+
+
+def texture(seed=0):
+    coarse = np.random.default_rng(seed).integers(0, 255, (24, 40, 3), np.uint8)
+    return cv2.resize(coarse, (160, 96), interpolation=cv2.INTER_CUBIC)
+
+
+def encode(path, *films, options=None):
+    with av.open(str(path), "w") as container:
+        streams = [container.add_stream("h264", 10, options or {"g": "10"}) for _ in films]
+        for stream in streams:
+            stream.codec_context.width, stream.codec_context.height = 160, 96
+        for pictures in [*zip(*films, strict=True), [None] * len(films)]:
+            for stream, picture in zip(streams, pictures, strict=True):
+                frame = None if picture is None else av.VideoFrame.from_ndarray(picture, "bgr24")
+                container.mux(stream.encode(frame))
+    return path
+
+
+@pytest.mark.parametrize("place", [0, 1, 2])
+def test_of_several_videos_in_a_file_the_road_ahead_is_read(tmp_path, place):
+    def zoomed(step):
+        zoom = cv2.getRotationMatrix2D((80, 30), 0, 1.03**step)
+        return cv2.warpAffine(texture(), zoom, (160, 96))
+
+    ahead = [zoomed(step) for step in range(30)]
+    films = [[texture(seed) for seed in range(30)], ahead[::-1] if place else [texture()] * 30]
+    films.insert(place, ahead)
+    video = encode(tmp_path / "a.mp4", *films)
+    assert cv2.absdiff(frame_at(video, 1.2)[0], ahead[12]).mean() < 15
+    assert f"3 videos. Number {place + 1} is surveyed" in open_recording(video).notes[0]
+
+
+@pytest.mark.parametrize("name", ["a.mp4", "a.ts"])
+def test_intra_refresh_video_gives_the_right_pictures(tmp_path, name):
+    film = [np.roll(texture(), 2 * step, 0) for step in range(60)]
+    options = {"x264-params": "intra-refresh=1:keyint=10:bframes=0:scenecut=0"}
+    video = encode(tmp_path / name, film, options=options)
+    with av.open(str(video)) as container:
+        in_order = [frame.to_ndarray(format="bgr24") for frame in container.decode()]
+    for number in (0, 10, 13, 41, 59):
+        assert cv2.absdiff(frame_at(video, number / 10)[0], in_order[number]).mean() < 1
+
+
+def test_interlaced_video_shows_one_moment(tmp_path):
+    woven = np.zeros((96, 160, 3), np.uint8)
+    woven[::2, 40:48] = woven[1::2, 100:108] = 255
+    video = encode(tmp_path / "a.ts", [woven] * 20, options={"x264-params": "tff=1"})
+    picture, _ = frame_at(video, 1)
+    assert open_clip(video).interlaced and picture.shape == woven.shape
+    assert picture[:, 42:46].min() > 200 and picture[:, 100:108].max() < 50
 
 
 @pytest.mark.parametrize(

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Container
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..errors import InputError
@@ -11,30 +11,16 @@ from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Crack, Stretch
 from ..settings import AUTOMATIC, Settings
-from ..video.clip import VIDEO_SUFFIXES
+from ..times import to_datetime
+from ..tracks.photo_track import faces_backwards, taken_s
+from ..video.clip import Clip, open_clip
 from ..video.identity import clip_id
+from ..video.photo_runs import is_photo
 from ..video.recording import Recording, open_recording
+from .contents import contents_of
 from .jobs import ClipResult, Pairing, pair, route_of, survey_clip
 from .runners import Runner, runner
 from .store import Store
-
-TRACK_SUFFIXES = (
-    ".gpx",
-    ".nmea",
-    ".gps",
-    ".log",
-    ".txt",
-    ".kml",
-    ".kmz",
-    ".tcx",
-    ".fit",
-    ".geojson",
-    ".json",
-    ".csv",
-    ".tsv",
-    "",
-)
-MOST_CLIPS = 20_000
 
 
 @dataclass
@@ -53,6 +39,32 @@ class FolderSurvey:
     reused: int = 0
 
 
+def _open(path: Path, settings: Settings) -> Recording:
+    if is_photo(path):
+        return Recording(clips=(open_clip(path),))
+    return open_recording(path, settings.whole_recording)
+
+
+def _settings_for(recording: Recording, settings: Settings) -> Settings:
+    """What the user set is for the videos' clock, and for a dashcam's front camera."""
+    first = recording.clips[0]
+    if first.photos:
+        rear = settings.rear if settings.rear is not None else faces_backwards(first.photos) or None
+        return replace(settings, start_s=None, offset_s=None, rear=rear)
+    if first.front and not settings.rear:
+        return replace(settings, height_m=None, pitch_deg=None, fov_deg=None, rear=True)
+    return settings
+
+
+def _at_real_times(result: ClipResult, clip: Clip) -> ClipResult:
+    """Photographs are surveyed by a clock of their own, which leaves out the waits."""
+    rows: list[Crack | Stretch] = [*result.cracks, *result.candidates, *result.coverage]
+    for row in rows if clip.photos else ():
+        time_s = taken_s(clip.photos, row.video_s or 0)
+        row.time = None if time_s is None else to_datetime(time_s)
+    return result
+
+
 class _Batch:
     def __init__(
         self,
@@ -63,15 +75,9 @@ class _Batch:
         skip: Container[str],
     ) -> None:
         self.settings, self.progress, self.outcome = settings, progress, FolderSurvey()
-        self.files = sorted(
-            path
-            for path in folder.absolute().rglob("*")
-            if path.is_file()
-            and not any(part.startswith(".") for part in path.relative_to(folder.absolute()).parts)
-            and path.parent.name != "finished clips"
-        )
+        self.contents = contents_of(folder, progress)
         self.wanted: set[Path] = set()
-        self.recordings = self._recordings(folder, skip)
+        self.recordings = self._recordings(skip)
         self.store = Store(snapshots, settings)
 
     def _fail(self, paths: list[Path], error: Exception) -> None:
@@ -81,19 +87,10 @@ class _Batch:
                 tr("{name} was not surveyed: {reason}", name=path.name, reason=error)
             )
 
-    def _recordings(self, folder: Path, skip: Container[str]) -> list[Recording]:
-        videos = [path for path in self.files if path.suffix.lower() in VIDEO_SUFFIXES]
-        if not 0 < len(videos) <= MOST_CLIPS:
-            raise InputError(
-                tr(
-                    "{folder} must hold from 1 to {limit:,} videos (MP4, MOV, AVI, MKV or TS).",
-                    folder=folder,
-                    limit=MOST_CLIPS,
-                )
-            )
+    def _recordings(self, skip: Container[str]) -> list[Recording]:
         recordings, taken = [], set()
         originals: dict[str, Path] = {}
-        for video in videos:
+        for video in self.contents.clips:
             self.progress.check()
             try:
                 clip = clip_id(video)
@@ -111,17 +108,17 @@ class _Batch:
                     continue
                 self.wanted.add(video)
                 if video not in taken:
-                    recordings.append(open_recording(video, self.settings.whole_recording))
+                    recordings.append(_open(video, self.settings))
                     taken |= {clip.path for clip in recordings[-1].clips}
             except (InputError, OSError) as error:
                 self._fail([video], error)
-        if len(recordings) > 1 and self.settings.start_s is not None:
+        if sum(not r.clips[0].photos for r in recordings) > 1 and self.settings.start_s is not None:
             raise InputError(tr("One video start cannot fit several recordings. Leave it blank."))
         return recordings
 
     def _tracks(self) -> list[Path]:
         tracks = []
-        for path in (path for path in self.files if path.suffix.lower() in TRACK_SUFFIXES):
+        for path in self.contents.tracks:
             self.progress.check()
             try:
                 route_of(path)
@@ -136,7 +133,8 @@ class _Batch:
         }
         new = [index for index in range(len(self.recordings)) if index not in known]
         tracks = self._tracks() if new else []
-        jobs = [(self.recordings[index], tracks, self.settings) for index in new]
+        recordings = [self.recordings[index] for index in new]
+        jobs = [(each, tracks, _settings_for(each, self.settings)) for each in recordings]
         for number, result in run(pair, jobs, self.progress.part(0, 0.15)):
             recording = jobs[number][0]
             if isinstance(result, InputError):
@@ -156,7 +154,7 @@ class _Batch:
                 if clip.path not in self.wanted:
                     continue
                 if clip.path.exists() and (kept := self.store.clip(recording, place, pairing)):
-                    results[clip.path] = kept
+                    results[clip.path] = _at_real_times(kept, clip)
                 else:
                     jobs.append((recording, place, pairing, self.settings))
         self.outcome.reused = len(results) + len(self.outcome.known)
@@ -166,7 +164,8 @@ class _Batch:
             if isinstance(result, InputError) or not path.exists():
                 self._fail([path], result if path.exists() else InputError(tr("The file is gone.")))
             else:
-                results[path] = self.store.keep_clip(recording, place, pairing, result)
+                kept = self.store.keep_clip(recording, place, pairing, result)
+                results[path] = _at_real_times(kept, recording.clips[place])
                 self.outcome.surveyed += 1
                 self.progress.info(tr("Finished {name}", name=path.name))
         for _, result in sorted(results.items()):

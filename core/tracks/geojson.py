@@ -1,16 +1,19 @@
 """GeoJSON: points with a time property, or lines with a list of times."""
 
-import json
+from __future__ import annotations
+
 from collections.abc import Iterator
 from typing import Any
 
-from .fixes import Fixes, collect_written
+import numpy as np
 
-_POINT_TIMES = ("time", "timestamp", "datetime", "date_time", "when")
+from .fixes import Fixes
+from .logger_table import read_records
 
 
-def _points(feature: dict[str, Any]) -> Iterator[tuple[list[float], Any]]:
-    properties = {key.lower(): value for key, value in (feature.get("properties") or {}).items()}
+def _points(feature: dict[str, Any]) -> Iterator[tuple[list[float], dict[str, Any]]]:
+    given = feature.get("properties") or {}
+    properties = {key.lower(): value for key, value in given.items()}
     geometry = feature.get("geometry", feature) or {}
     shape, places = geometry.get("type"), geometry.get("coordinates", [])
     times = (
@@ -20,16 +23,25 @@ def _points(feature: dict[str, Any]) -> Iterator[tuple[list[float], Any]]:
         or []
     )
     if shape == "Point":
-        yield places, next((properties[key] for key in _POINT_TIMES if properties.get(key)), None)
+        yield places, given
     elif shape in ("LineString", "MultiPoint", "MultiLineString"):
         if shape == "MultiLineString":
             places = [place for line in places for place in line]
         if times and isinstance(times[0], list):
             times = [time for line in times for time in line]
-        yield from zip(places, times if len(times) == len(places) else [None] * len(places))
+        for place, time in zip(
+            places, times if len(times) == len(places) else [None] * len(places)
+        ):
+            yield place, {"time": time}
 
 
-def read_geojson(text: str) -> Fixes:
-    document = json.loads(text)
-    points = (point for item in document.get("features", [document]) for point in _points(item))
-    return collect_written([(place[0], place[1], time and str(time)) for place, time in points])
+def is_in_degrees(document: dict[str, Any]) -> bool:
+    """Files from before 2016, and QGIS's, may name another CRS."""
+    name = (document.get("crs") or {}).get("properties", {}).get("name", "CRS84")
+    return bool(name.endswith(("CRS84", ":4326")))
+
+
+def read_geojson(document: dict[str, Any]) -> Fixes:
+    points = [point for item in document.get("features", [document]) for point in _points(item)]
+    records = [{k: str(v) for k, v in values.items() if v is not None} for _, values in points]
+    return read_records(np.array([(place[0], place[1]) for place, _ in points], float), records)

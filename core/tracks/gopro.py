@@ -1,21 +1,24 @@
-"""GoPro's telemetry stream (GPMF): the GPS in it, and the clock that it gives the video."""
+"""GoPro's telemetry stream (GPMF), and the GPS in it."""
 
 from __future__ import annotations
 
 import struct
-from collections.abc import Iterator
-from datetime import datetime, timezone
+from collections.abc import Iterator, Sequence
+from datetime import datetime
 
 import numpy as np
 
-from ..errors import InputError, not_real_time
-from ..language import tr
-from ..times import to_seconds
-from .fixes import Fixes, collect
+from ..times import DAY_S, to_seconds
+from .fixes import Fixes, collect, no_gps_in_video
 
 _YEAR_2000_S = 946_684_800
 _GPS9 = np.dtype([("values", ">i4", 7), ("dop", ">u2"), ("fix", ">u2")])
-_GPS5_RATE_HZ = 18.17
+# GoPro gives the dilution of precision in hundredths, and calls one under 5 good.
+_WORST_DILUTION = 500
+# A payload holds about a second. Where the next is this much later, the fix was lost between.
+_LONGEST_PAYLOAD_S = 1.5
+
+Stream = dict[bytes, bytes]
 
 
 def _entries(data: bytes) -> Iterator[tuple[bytes, bytes]]:
@@ -29,53 +32,75 @@ def _entries(data: bytes) -> Iterator[tuple[bytes, bytes]]:
         offset = end + -end % 4
 
 
-def _gps9(stream: dict[bytes, bytes]) -> np.ndarray:
-    samples = np.frombuffer(stream[b"GPS9"], _GPS9)
-    values = samples["values"] / np.frombuffer(stream[b"SCAL"], ">i4")[:7]
-    time_s = _YEAR_2000_S + values[:, 5] * 86_400 + values[:, 6]
-    return np.column_stack([values[:, 1], values[:, 0], time_s])[samples["fix"] >= 2]
-
-
-def _gps5(stream: dict[bytes, bytes]) -> np.ndarray:
-    if int.from_bytes(stream.get(b"GPSF", b""), "big") < 2:
-        return np.empty((0, 3))
-    values = np.frombuffer(stream[b"GPS5"], ">i4").reshape(-1, 5)
-    values = values / np.frombuffer(stream[b"SCAL"], ">i4")
-    stamp = datetime.strptime(stream[b"GPSU"].decode(), "%y%m%d%H%M%S.%f")
-    time_s = to_seconds(stamp.replace(tzinfo=timezone.utc)) + np.arange(len(values)) / _GPS5_RATE_HZ
-    return np.column_stack([values[:, 1], values[:, 0], time_s])
-
-
-def _samples(payload: bytes) -> np.ndarray:
-    """Longitude, latitude and time of the samples that have a fix, shape (n, 3)."""
-    streams = [
+def _streams(payload: bytes) -> list[Stream]:
+    return [
         dict(_entries(stream))
         for key, device in _entries(payload)
         if key == b"DEVC"
         for name, stream in _entries(device)
         if name == b"STRM"
     ]
-    newer = [_gps9(stream) for stream in streams if b"GPS9" in stream]
-    found = newer or [_gps5(stream) for stream in streams if b"GPS5" in stream]
-    return np.vstack([np.empty((0, 3)), *found])
+
+
+def _gps9(stream: Stream) -> np.ndarray:
+    samples = np.frombuffer(stream[b"GPS9"], _GPS9)
+    values = samples["values"] / np.frombuffer(stream[b"SCAL"], ">i4")[:7]
+    time_s = _YEAR_2000_S + values[:, 5] * DAY_S + values[:, 6]
+    imprecise = samples["dop"] >= _WORST_DILUTION
+    return np.column_stack([values[:, 1], values[:, 0], time_s, imprecise])[samples["fix"] >= 2]
+
+
+def _has_gps5_fix(stream: Stream) -> bool:
+    return bool(stream.get(b"GPS5")) and int.from_bytes(stream.get(b"GPSF", b""), "big") >= 2
+
+
+def _gps5_values(stream: Stream) -> np.ndarray:
+    values = np.frombuffer(stream[b"GPS5"], ">i4").reshape(-1, 5)
+    return values / np.frombuffer(stream[b"SCAL"], ">i4")
+
+
+def _gps5_start_s(stream: Stream) -> float:
+    return to_seconds(datetime.strptime(stream[b"GPSU"].decode(), "%y%m%d%H%M%S.%f"))
+
+
+def _gps5_interval_s(streams: list[Stream]) -> float:
+    """GPS5 dates only a payload's first sample. Most cameras take 18 a second, a HERO10 ten."""
+    counts = np.array([len(_gps5_values(stream)) for stream in streams])
+    spans_s = np.diff([_gps5_start_s(stream) for stream in streams])
+    unbroken = (spans_s > 0) & (spans_s < _LONGEST_PAYLOAD_S)
+    if not unbroken.any():
+        return 1 / max(10, int(counts.max()))
+    return float(spans_s[unbroken].sum() / counts[:-1][unbroken].sum())
+
+
+def _gps5(stream: Stream, interval_s: float) -> np.ndarray:
+    values = _gps5_values(stream)
+    time_s = _gps5_start_s(stream) + np.arange(len(values)) * interval_s
+    imprecise = int.from_bytes(stream.get(b"GPSP", b""), "big") >= _WORST_DILUTION
+    return np.column_stack([values[:, 1], values[:, 0], time_s, np.full(len(values), imprecise)])
+
+
+def gopro_samples(payloads: Sequence[bytes]) -> list[np.ndarray]:
+    """For each payload, the longitude, latitude, time and imprecision of its fixes, (n, 4)."""
+    by_payload = [_streams(payload) for payload in payloads]
+    every = [stream for streams in by_payload for stream in streams]
+    if any(b"GPS9" in stream for stream in every):
+        found = [[_gps9(s) for s in streams if b"GPS9" in s] for streams in by_payload]
+    else:
+        fixed = list(filter(_has_gps5_fix, every))
+        interval_s = _gps5_interval_s(fixed) if fixed else 0
+        found = [[_gps5(s, interval_s) for s in each if _has_gps5_fix(s)] for each in by_payload]
+    return [np.vstack([np.empty((0, 4)), *samples]) for samples in found]
 
 
 def read_gopro(payload: bytes) -> Fixes:
-    samples = _samples(payload)
+    samples = gopro_samples([payload])[0]
     if not len(samples):
-        raise InputError(
-            tr("The video holds no GPS fix. Give a track from a phone or a logger as well.")
-        )
-    return collect(samples.tolist())
+        raise no_gps_in_video()
+    return collect(samples[:, :3].tolist())
 
 
 def gps_start_s(payloads: list[tuple[float, bytes]]) -> float | None:
-    """When the video began, from payloads and their places in it; None if there is no fix."""
-    pairs = [(video_s, s[0, 2]) for video_s, data in payloads if len(s := _samples(data))]
-    if not pairs:
-        return None
-    video_s, gps_s = np.array(pairs).T
-    if len(pairs) > 4 and not 0.8 < np.median(np.diff(gps_s)) / np.median(np.diff(video_s)) < 1.25:
-        raise not_real_time()
-    # The median, because GPS time can be seconds out just after a cold start.
-    return float(np.median(gps_s - video_s))
+    samples = gopro_samples([content for _, content in payloads])
+    starts_s = [found[0, 2] - at_s for (at_s, _), found in zip(payloads, samples) if len(found)]
+    return float(np.median(starts_s)) if starts_s else None

@@ -1,99 +1,109 @@
-"""The CSV and TSV files that phone loggers export."""
+"""The tables that loggers and spreadsheets export."""
 
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 
-from ..errors import InputError
-from ..language import tr
-from ..tables import find_table, number, words
-from .fixes import Fixes, collect_written
+import numpy as np
 
-_LATITUDE = {"lat", "latitude", "latitud", "latitudine", "breitengrad", "breite"}
-_LONGITUDE = {"lon", "lng", "long", "longitude", "longitud", "longitudine", "längengrad", "länge"}
-_TIME = {
-    "time",
-    "timestamp",
-    "datetime",
-    "utc",
-    "epoch",
-    "unix",
-    "hora",
-    "heure",
-    "zeit",
-    "uhrzeit",
-}
-_DATE = {"date", "fecha", "datum"}
-_NOT_A_CLOCK = {"elapsed", "zone", "offset", "duration", "total", "moving", "lap", "delta"}
-_NOT_A_PLACE = {"error", "accuracy", "acceleration", "accel", "ref"}
-_FULL_TIME = re.compile(r".*:|\d{9}|\d{5}[.,]\d{4}|\d[.,]\d+[eE]|\d{8}T")
+from ..tables import Rows, find_heading, find_table
+from .angles import are_hemispheres, from_degrees_minutes, read_angles
+from .fixes import Fixes, collect, not_a_track
+from .headings import LATITUDE, LONGITUDE, NOT_A_PLACE, VALIDITY, named
+from .table_times import Sheet, read_times
+
 _NO_VALUE = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
+_NO_FIX = {"v", "void", "no fix", "nofix", "no_fix", "invalid"}
 
 
 @dataclass
 class _Columns:
-    lat: int
-    lon: int
-    times: list[int]
-    dates: list[int]
+    """`lons` and `lats` are all that are so named: one may hold only the hemisphere."""
+
     headings: list[str]
+    lons: list[int]
+    lats: list[int]
+    are_angles: bool
 
 
 def _recognise(headings: list[str]) -> _Columns | None:
-    def named(wanted: set[str], unwanted: set[str]) -> list[int]:
-        names = (set(words(heading)) for heading in headings)
-        return [i for i, name in enumerate(names) if name & wanted and not name & unwanted]
-
-    lats = named(_LATITUDE, _NOT_A_PLACE | _LONGITUDE) or named({"y"}, set())
-    lons = named(_LONGITUDE, _NOT_A_PLACE | _LATITUDE) or named({"x"}, set())
+    lats = named(headings, LATITUDE, NOT_A_PLACE | LONGITUDE)
+    lons = named(headings, LONGITUDE, NOT_A_PLACE | LATITUDE)
+    are_angles = bool(lats and lons)
+    lats, lons = lats or named(headings, frozenset("y")), lons or named(headings, frozenset("x"))
     if not lats or not lons or lats[0] == lons[0]:
         return None
-    times = named(_TIME, _NOT_A_CLOCK)
-    # Where a logger writes several clocks, the receiver's own is the one that fits the position.
-    times.sort(key=lambda i: not {"utc", "gps", "location"} & set(words(headings[i])))
-    return _Columns(lats[0], lons[0], times, named(_DATE, set()), headings)
+    return _Columns(headings=headings, lons=lons, lats=lats, are_angles=are_angles)
 
 
-def _clock_columns(columns: _Columns, row: list[str]) -> list[int]:
-    """The one or two columns that make a full date and time, judged by a row's values."""
-    dates = [i for i in columns.dates if ":" not in row[i] or "00:00:00" in row[i]]
-    for i in columns.times + columns.dates:
-        if re.match(r"\d{1,2}:\d\d", row[i]) and len(row[i]) < 22:
-            if dates:
-                return [dates[0], i]
-        elif _FULL_TIME.match(row[i]) and (i not in dates or not columns.times):
-            return [i]
-    return columns.times[:1]
+def _valid(sheet: Sheet) -> Sheet:
+    states = named(sheet.headings, VALIDITY)
+    return sheet.only([not any(row[i].lower() in _NO_FIX for i in states) for row in sheet.rows])
 
 
-def _degrees(text: str, line: int) -> float:
-    sign = -1 if re.search(r"^[SW]|[SW]$", text) else 1
-    return sign * number(text.strip("NSEW° "), line)
+def _angles(sheet: Sheet, index: int, letters: str) -> np.ndarray:
+    """`letters` are the first letters of this axis's hemispheres."""
+    name, hemispheres = sheet.headings[index], None
+    for other, heading in enumerate(sheet.headings):
+        cells = sheet.column(other)
+        if sheet.sample(other).lower()[:1] in letters and are_hemispheres(cells):
+            # A column of compass points may be all N, too.
+            said = re.search(r"(?i)hemi|ref|n\W?s|e\W?[wo]|lat|lon", heading)
+            if said or (abs(other - index) == 1 and not re.search(r"(?i)head|cours|dir", heading)):
+                hemispheres = cells
+    values = read_angles(sheet.column(index), hemispheres, name, sheet.lines)
+    if re.search(r"(?i)\((°?[sw]|south|west)\)", name):
+        values = -np.abs(values)
+    return values / 1e7 if name.lower().endswith("e7") else values
+
+
+def _read(found: tuple[_Columns, Rows] | None, all_lines: Iterable[str]) -> Fixes:
+    if found is None:
+        raise not_a_track()
+    columns, numbered = found[0], list(found[1])
+    first_line = numbered[0][0] if numbered else 0
+    sheet = Sheet(
+        headings=columns.headings,
+        rows=[["" if cell.lower() in _NO_VALUE else cell for cell in row] for _, row in numbered],
+        lines=[line for line, _ in numbered],
+        titles=[title for _, title in zip(range(first_line - 2), all_lines)],
+    )
+    lon, lat = (
+        next((i for i in axis if not are_hemispheres([sheet.sample(i)])), axis[0])
+        for axis in (columns.lons, columns.lats)
+    )
+    sheet = _valid(sheet.only([bool(row[lon] and row[lat]) for row in sheet.rows]))
+    if not sheet.rows:
+        return collect([])
+    lonlat = np.column_stack([_angles(sheet, lon, "ewo"), _angles(sheet, lat, "ns")])
+    if columns.are_angles and (np.median(np.abs(lonlat), axis=0) > (360, 90)).any():
+        with suppress(ValueError):  # then they are refused, as out of range
+            lonlat = np.vectorize(from_degrees_minutes)(lonlat)
+    return with_times(lonlat, sheet)
+
+
+def with_times(lonlat: np.ndarray, sheet: Sheet) -> Fixes:
+    """Places, each with the time in its row."""
+    if not len(lonlat):
+        return collect([])
+    times_s = read_times(sheet, tuple(np.median(lonlat, axis=0)))
+    return collect(np.column_stack([lonlat, times_s]).tolist())
 
 
 def read_table(text: str) -> Fixes:
-    table = find_table(text, _recognise)
-    if table is None:
-        raise InputError(
-            tr(
-                "This is not a GPS track that PaveTrace can read. Use GPX, NMEA, KML, KMZ, TCX, "
-                "FIT, GeoJSON, or a table with time, latitude and longitude columns."
-            )
-        )
-    columns, numbered = table
-    rows = [
-        (line, ["" if cell.lower() in _NO_VALUE else cell for cell in row])
-        for line, row in numbered
-    ]
-    rows = [(line, row) for line, row in rows if row[columns.lat] and row[columns.lon]]
-    timed = [row for _, row in rows if any(row[i] for i in columns.times + columns.dates)]
-    clock = _clock_columns(columns, timed[len(timed) // 2]) if timed else []
-    points = []
-    for line, row in rows:
-        parts = [row[i] for i in clock]
-        if len(parts) == 2:
-            parts[0] = re.sub(r"[T ]00:00:00.*", "", parts[0])
-        lon, lat = _degrees(row[columns.lon], line), _degrees(row[columns.lat], line)
-        points.append((lon, lat, " ".join(parts) if all(parts) else None))
-    return collect_written(points)
+    return _read(find_table(text, _recognise), text.splitlines())
+
+
+def read_cells(rows: list[list[str]]) -> Fixes:
+    return _read(find_heading(enumerate(rows, 1), _recognise), map(" ".join, rows))
+
+
+def read_records(lonlat: np.ndarray, records: list[dict[str, str]]) -> Fixes:
+    """Points whose attributes hold their times."""
+    headings = list(dict.fromkeys(name for record in records for name in record))
+    rows = [[record.get(name, "").strip() for name in headings] for record in records]
+    lines = list(range(1, len(rows) + 1))
+    return with_times(lonlat, Sheet(headings=headings, rows=rows, lines=lines, titles=[]))

@@ -1,4 +1,8 @@
-"""GPX, TCX and KML."""
+"""GPX, TCX and KML.
+
+GPX is not read with gpxpy, which takes three times as long (`tools/bench/gpx_peer.py`), and
+silently drops a time that is not in its one form, such as "2026-06-17 10:00:00 UTC".
+"""
 
 from collections.abc import Iterator
 from typing import Any
@@ -7,7 +11,7 @@ from defusedxml import ElementTree
 
 from ..errors import InputError
 from ..language import tr
-from .fixes import Fixes, collect_written
+from .fixes import Fixes, collect_written, not_a_track
 
 Points = Iterator[tuple[str, str, str]]
 
@@ -34,7 +38,9 @@ def _kml(root: Any) -> Points:
             if place := (coord.text or "").replace(",", " ").split():
                 yield place[0], place[1], when.text
     for mark in [] if tracks else root.iterfind(".//{*}Placemark"):
-        when = mark.findtext("{*}TimeStamp/{*}when") if mark.find("{*}Point") is not None else ""
+        # QGIS writes a layer's `time` field as extended data.
+        when = mark.findtext("{*}TimeStamp/{*}when") or mark.findtext(".//*[@name='time']")
+        when = when if mark.find("{*}Point") is not None else ""
         for place in mark.findtext(".//{*}coordinates", "").replace(", ", ",").split():
             yield place.split(",")[0], place.split(",")[1], when
 
@@ -52,5 +58,8 @@ def read_markup(text: str) -> Fixes:
                 detail=error,
             )
         ) from error
-    points = _READERS[root.tag.rpartition("}")[2]](root)
+    reader = _READERS.get(root.tag.rpartition("}")[2])
+    if reader is None:
+        raise not_a_track()
+    points = reader(root)
     return collect_written([(float(lon), float(lat), t) for lon, lat, t in points if lon and lat])

@@ -10,11 +10,14 @@ import pynmea2
 
 from ..errors import InputError
 from ..language import tr
-from ..times import to_seconds
-from .fixes import Fixes, collect
+from ..times import DAY_S, to_seconds
+from .angles import from_degrees_minutes
+from .fixes import Fixes, Point, collect
 
-SENTENCE = re.compile(r"\$[A-Z]{2}(?:RMC|GGA|ZDA),[^\r\n$*]*(?:\*[0-9A-Fa-f]{2})?")
-_DAY_S = 86_400
+# A talker that begins with P is a maker's own, such as Garmin's PGRMC. Thinkware writes no "$".
+SENTENCE = re.compile(
+    r"(?:\$[A-OQ-Z][A-Z]|G[A-Z])(?:RMC|GGA|ZDA),[A-Z\d.,+-]*(?:\*[0-9A-Fa-f]{2})?", re.ASCII
+)
 
 
 class _Reading(NamedTuple):
@@ -30,19 +33,46 @@ def _reading(sentence: str) -> _Reading | None:
         kind, place, midnight_s = message.sentence_type, None, None
         if kind != "ZDA":
             fixed = message.status == "A" if kind == "RMC" else message.gps_qual
-            if not (fixed and message.lat and message.lon_dir):
+            if not fixed or (kind == "RMC" and len(message.data[8]) != len("ddmmyy")):
                 return None
-            place = (message.longitude, message.latitude)
+            place = (
+                from_degrees_minutes(float(message.lon)) * {"E": 1, "W": -1}[message.lon_dir],
+                from_degrees_minutes(float(message.lat)) * {"N": 1, "S": -1}[message.lat_dir],
+            )
         if kind != "GGA":
             midnight_s = to_seconds(datetime.combine(message.datestamp, datetime.min.time()))
         clock_s = to_seconds(datetime.combine(date(1970, 1, 1), message.timestamp))
         return _Reading(kind, place, clock_s, midnight_s)
-    except (ValueError, TypeError):
+    except (ValueError, TypeError, LookupError):
         return None  # serial logs have garbled lines
 
 
+def _unchecked(sentences: list[str]) -> list[_Reading]:
+    return [reading for each in sentences if (reading := _reading(each.partition("*")[0]))]
+
+
+def _readings(text: str) -> list[_Reading]:
+    """Where most checksums fail, the logger or an editor got them wrong, and they tell nothing."""
+    sentences = SENTENCE.findall(text)
+    checked = [reading for sentence in sentences if (reading := _reading(sentence))]
+    if 2 * len(checked) > len(sentences):
+        return checked
+    unchecked = _unchecked(sentences)
+    return unchecked if len(unchecked) > 2 * len(checked) else checked
+
+
+def dated_points(payload: bytes) -> list[Point]:
+    """Of the RMC sentences in a video, where no serial line has garbled them."""
+    readings = _unchecked(SENTENCE.findall(payload.decode("latin-1")))
+    return [
+        (*reading.place, reading.midnight_s + reading.clock_s)
+        for reading in readings
+        if reading.place and reading.midnight_s is not None
+    ]
+
+
 def read_nmea(text: str) -> Fixes:
-    readings = [reading for sentence in SENTENCE.findall(text) if (reading := _reading(sentence))]
+    readings = _readings(text)
     dated = [r.midnight_s + r.clock_s for r in readings if r.midnight_s is not None]
     if readings and not dated:
         raise InputError(
@@ -67,4 +97,4 @@ def read_nmea(text: str) -> Fixes:
 
 
 def _nearest(clock_s: float, time_s: float) -> float:
-    return clock_s + _DAY_S * round((time_s - clock_s) / _DAY_S)
+    return clock_s + DAY_S * round((time_s - clock_s) / DAY_S)

@@ -17,12 +17,14 @@ from dataclasses import dataclass, field
 from typing import Any, Protocol, TypeVar
 
 import av
+import cv2
 import numpy as np
 
 from ..errors import InputError
 from ..language import tr
 from ..progress import QUIET, Progress
-from .clip import Clip, keep_only, open_container
+from .clip import Clip
+from .container import codec_of, keep_only, new_decoder, open_container
 from .pixels import picture_of
 from .recording import Recording
 
@@ -30,6 +32,7 @@ LARGEST_GROUP_MB = 200
 _WORTH_A_SEEK_S = 2.0
 # In Motion JPEG every frame is a keyframe, and a chooser needs neighbours to choose among.
 _SHORTEST_GROUP_S = 0.49
+_PHOTOS_IN_A_GROUP = 8
 Result = TypeVar("Result")
 
 
@@ -55,9 +58,11 @@ class Chooser(Protocol):
 
 @dataclass
 class _Group:
+    """`times_s` are the frames' times by their timestamps, or by their places among `photos`."""
+
     clip: Clip
-    codec: dict[str, Any]
     start_s: float
+    codec: dict[str, Any] = field(default_factory=dict)
     runs: list[list[Any]] = field(default_factory=list)
     times_s: dict[int, float] = field(default_factory=dict)
     next_s: float = np.inf
@@ -80,18 +85,19 @@ def _packets(container: Any, stream: Any) -> Iterator[Any]:
 
 def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -> Iterator[_Group]:
     with open_container(clip.path) as container:
-        stream = container.streams.best("video")
+        stream = container.streams[clip.stream]
         keep_only(container, stream)
-        context, tick_s = stream.codec_context, float(stream.time_base)
-        codec = {key: getattr(context, key) for key in ("name", "extradata", "width", "height")}
+        codec, tick_s = codec_of(stream), float(stream.time_base)
         zero_s = offset_s - clip.first_frame_s
         packets, group, key_s = _packets(container, stream), None, -np.inf
+        since_keyframe: list[Any] = []
         sought_s = latest_s = offset_s
         while chooser.not_before_s < np.inf:
-            if chooser.not_before_s > max(latest_s + _WORTH_A_SEEK_S, sought_s):
+            is_far = chooser.not_before_s > max(latest_s + _WORTH_A_SEEK_S, sought_s)
+            if is_far and chooser.not_before_s > offset_s + clip.duration_s:
+                return
+            if is_far and not clip.refreshes_gradually:
                 sought_s = chooser.not_before_s
-                if sought_s > offset_s + clip.duration_s:
-                    return
                 # A transport stream has no index, and lands after the keyframe that is wanted.
                 early_s = _WORTH_A_SEEK_S * (container.format.name == "mpegts")
                 with suppress(av.FFmpegError):  # with no usable index, reading on gets there too
@@ -105,7 +111,9 @@ def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -
                     yield group
                     group = None
                 group, key_s = group or _Group(clip=clip, codec=codec, start_s=time_s), time_s
-                group.runs.append([])
+                # A picture that is renewed gradually is whole only once a sweep has passed.
+                group.runs.append(since_keyframe)
+                since_keyframe = []
             if packet is None:
                 if latest_s < offset_s + clip.duration_s - 1 - 2 / clip.frame_rate:
                     _warn_of_damage(clip, latest_s - offset_s, progress)
@@ -113,6 +121,19 @@ def _groups(clip: Clip, offset_s: float, chooser: Chooser, progress: Progress) -
             latest_s = max(latest_s, time_s)
             if group and not packet.is_corrupt:
                 _add(group, packet, time_s if time_s >= key_s and not packet.is_discard else None)
+                since_keyframe += [packet] if clip.refreshes_gradually else []
+
+
+def _photo_groups(clip: Clip, offset_s: float) -> Iterator[_Group]:
+    times_s = [offset_s + photo.video_s for photo in clip.photos]
+    for first in range(0, len(times_s), _PHOTOS_IN_A_GROUP):
+        end = first + _PHOTOS_IN_A_GROUP
+        yield _Group(
+            clip=clip,
+            start_s=times_s[first],
+            times_s=dict(enumerate(times_s[first:end], first)),
+            next_s=times_s[end] if end < len(times_s) else np.inf,
+        )
 
 
 def _is_full(group: _Group, key_s: float) -> bool:
@@ -147,10 +168,7 @@ def _warn_of_damage(clip: Clip, time_s: float, progress: Progress) -> None:
 
 def _decode(group: _Group, stop: Callable[[], bool]) -> Iterator[Frame]:
     """The frames in `group.times_s`, up to any damage."""
-    decoder: Any = av.CodecContext.create(group.codec["name"], "r")
-    for key in ("extradata", "width", "height"):
-        setattr(decoder, key, group.codec[key])
-    decoder.thread_count = 1
+    decoder = new_decoder(group.codec)
     for run in group.runs:
         wanted = [i for i, packet in enumerate(run) if packet.pts in group.times_s]
         if not wanted:
@@ -169,9 +187,22 @@ def _decode(group: _Group, stop: Callable[[], bool]) -> Iterator[Frame]:
     group.damaged_at_s = min(group.times_s.values(), default=None)
 
 
+def _open_photos(group: _Group, stop: Callable[[], bool], progress: Progress) -> Iterator[Frame]:
+    for index, time_s in group.times_s.items():
+        if stop():
+            return
+        path = group.clip.photos[index].path
+        # OpenCV turns the picture as its EXIF says.
+        picture = cv2.imdecode(np.fromfile(path, np.uint8), cv2.IMREAD_COLOR)
+        if picture is None:
+            progress.warn(tr("{name} is not a readable image; skipped.", name=path.name))
+        else:
+            yield Frame(time_s, group.clip, av.VideoFrame.from_ndarray(picture, "bgr24"))
+
+
 def _narrow(group: _Group, chooser: Chooser, clip_end_s: float) -> bool:
     """Leaves in `group.times_s` only the frames that are wanted, and says if there are any."""
-    frames = sorted(group.times_s.items())
+    frames = sorted(item for item in group.times_s.items() if item[1] < clip_end_s - 1e-3)
     group.next_s = min(group.next_s, clip_end_s)
     chosen = chooser.choose(np.array([t for _, t in frames]), group.next_s) if frames else []
     group.times_s = dict(frames[index] for index in chosen)
@@ -211,10 +242,20 @@ def map_frames(
         try:
             ends_s = (*recording.offsets_s[1:], np.inf)
             for clip, offset_s, end_s in zip(recording.clips, recording.offsets_s, ends_s):
-                for group in _groups(clip, offset_s, chooser, progress):
+                groups = (
+                    _photo_groups(clip, offset_s)
+                    if clip.photos
+                    else _groups(clip, offset_s, chooser, progress)
+                )
+                for group in groups:
                     progress.check()
-                    if _narrow(group, chooser, end_s):
-                        waiting.append((group, offset_s, pool.submit(work, _decode(group, stop))))
+                    if _narrow(group, chooser, min(end_s, offset_s + clip.repeated_from_s)):
+                        frames = (
+                            _open_photos(group, stop, progress)
+                            if clip.photos
+                            else _decode(group, stop)
+                        )
+                        waiting.append((group, offset_s, pool.submit(work, frames)))
                     while len(waiting) > 2 * threads or sum(g.size for g, _, _ in waiting) > 2e8:
                         yield from finish_one()
             while waiting:

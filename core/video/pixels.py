@@ -40,10 +40,16 @@ def picture_of(frame: Any, clip: Clip, width: int | None = None, grey: bool = Fa
     across, down = (
         round(side * scale) for side in clip.size[:: -1 if clip.quarter_turns % 2 else 1]
     )
+    rows = frame.height if clip.interlaced else down
     converted = _per_thread.reformatter.reformat(
-        frame, across, down, "gray" if grey else "bgr24", interpolation="AREA"
+        frame, across, rows, "gray" if grey else "bgr24", interpolation="AREA"
     )
     picture = converted.to_ndarray()
+    if clip.interlaced:
+        # The even and odd rows were filmed at different moments, and together show a crack twice.
+        field = picture[::2]
+        method = cv2.INTER_AREA if down < len(field) else cv2.INTER_LINEAR
+        picture = cv2.resize(field, (across, down), interpolation=method)
     if clip.transfer in (_PQ, _HLG):
         picture = cv2.LUT(picture, _tone_curve(clip.transfer))
     if turns := (clip.quarter_turns + 2 * clip.upside_down) % 4:

@@ -2,16 +2,24 @@
 
 from __future__ import annotations
 
+import math
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 from ..errors import InputError
+from ..language import tr
+from .cards import front_of
 from .clip import Clip, open_clip
-from .stamps import named_time_s, start_hints_s, tagged_time_s
+from .photo_runs import is_photo
+from .stamps import date_tag_s, named_time_s, start_hints_s
 
 _GOPRO_NAME = re.compile(r"(.*)G(?:OPR|[XHSP](\d\d))(\d{4})", re.IGNORECASE)
-_SLACK_BETWEEN_CLIPS_S = 3
+_LONGEST_GAP_S = 3
+# So as to lose nothing, a dashcam may begin each clip with the last seconds of the one before.
+_LONGEST_OVERLAP_S = 10
+# A neighbour further off than this is plainly another drive, and not worth a word.
+_NEAR_MISS_S = 60
 
 
 def _chapter(path: Path) -> tuple[str, int] | None:
@@ -25,10 +33,14 @@ def _chapter(path: Path) -> tuple[str, int] | None:
 
 @dataclass(frozen=True)
 class Recording:
-    """`offsets_s` are the times at which the clips begin, counted from the first."""
+    """`offsets_s` are the times at which the clips begin, counted from the first.
+
+    `notes` tell the user what was chosen, or left out, in opening it.
+    """
 
     clips: tuple[Clip, ...]
     offsets_s: tuple[float, ...] = (0.0,)
+    notes: tuple[str, ...] = ()
 
     @property
     def duration_s(self) -> float:
@@ -46,7 +58,8 @@ class Recording:
         return chapter is not None and chapter[1] > 1
 
     def start_hints_s(self) -> list[float]:
-        return start_hints_s(self.clips[0])
+        first = self.clips[0]
+        return [] if first.photos else start_hints_s(first.path, first.tags, first.duration_s)
 
 
 def _family(path: Path) -> tuple[str, int]:
@@ -54,7 +67,15 @@ def _family(path: Path) -> tuple[str, int]:
 
 
 def _stamp_s(clip: Clip) -> float | None:
-    return named_time_s(clip) or tagged_time_s(clip)
+    return named_time_s(clip.path) or date_tag_s(clip.tags)
+
+
+def _gap_s(before: Clip, after: Clip) -> float | None:
+    """Negative where they overlap, and None where their times do not tell."""
+    first, second = _stamp_s(before), _stamp_s(after)
+    if first is None or second is None or second == first:
+        return None
+    return second - first - before.duration_s
 
 
 def _follows(before: Clip, after: Clip) -> bool:
@@ -62,13 +83,43 @@ def _follows(before: Clip, after: Clip) -> bool:
         return False
     if _chapter(before.path):
         return _family(after.path)[1] == _family(before.path)[1] + 1
-    first, second = _stamp_s(before), _stamp_s(after)
-    if first is None or second is None or second <= first:
-        return False
-    return abs(second - first - before.duration_s) <= _SLACK_BETWEEN_CLIPS_S
+    gap_s, overlap_s = _gap_s(before, after), min(_LONGEST_OVERLAP_S, 0.9 * before.duration_s)
+    return gap_s is not None and -overlap_s <= gap_s <= _LONGEST_GAP_S
 
 
-def _joined(clips: list[Clip]) -> Recording:
+def _why_apart(before: Clip, after: Clip) -> list[str]:
+    gap_s = _gap_s(before, after)
+    if before.size != after.size:
+        reason = tr("their pictures differ in size")
+    elif _chapter(before.path):
+        reason = tr("a chapter between them is missing")
+    elif gap_s is None:
+        reason = tr("neither their names nor their tags tell when they began")
+    elif gap_s < 0:
+        reason = tr("they overlap by {seconds:.0f} s", seconds=-gap_s)
+    else:
+        reason = tr("{seconds:.0f} s are missing between them", seconds=gap_s)
+    note = tr(
+        "{before} and {after} are separate recordings, because {reason}.",
+        before=before.path.name,
+        after=after.path.name,
+        reason=reason,
+    )
+    return [note] if abs(gap_s or 0) <= _NEAR_MISS_S or _chapter(before.path) else []
+
+
+def _stream_notes(clip: Clip) -> list[str]:
+    note = tr(
+        "{name} holds {count} videos. Number {number} is surveyed, as the one that shows the road "
+        "best.",
+        name=clip.path.name,
+        count=len(clip.streams),
+        number=clip.streams.index(clip.stream) + 1,
+    )
+    return [note] if len(clip.streams) > 1 else []
+
+
+def _joined(clips: list[Clip], notes: list[str]) -> Recording:
     offsets = [0.0]
     for before, clip in zip(clips, clips[1:]):
         seamless = offsets[-1] + before.duration_s
@@ -76,17 +127,27 @@ def _joined(clips: list[Clip]) -> Recording:
         # Stamps are whole seconds, so they overrule the durations only past that error.
         trust_stamp = not _chapter(clip.path) and abs(stamped - seamless) >= 0.99
         offsets.append(stamped if trust_stamp else seamless)
-    return Recording(tuple(clips), tuple(offsets))
+    placed = tuple(
+        replace(clip, repeated_from_s=next_s - offset_s, front=front_of(clip.path))
+        for clip, offset_s, next_s in zip(clips, offsets, [*offsets[1:], math.inf])
+    )
+    notes = notes + [note for clip in clips for note in _stream_notes(clip)]
+    return Recording(clips=placed, offsets_s=tuple(offsets), notes=tuple(notes))
 
 
 def open_recording(path: Path, whole: bool = True) -> Recording:
     """The recording that a file belongs to, found among the files beside it."""
-    clips = [open_clip(path)]
-    if not whole:
-        return _joined(clips)
+    if is_photo(path):
+        raise InputError(
+            tr(
+                "{name} is a photograph. Give its folder to Add drives, or to Survey a folder.",
+                name=path.name,
+            )
+        )
+    clips, notes = [open_clip(path)], []
     family = [
         other
-        for other in path.parent.iterdir()
+        for other in (path.parent.iterdir() if whole else ())
         if other.suffix == path.suffix and _family(other)[0] == _family(path)[0]
     ]
     family.sort(key=lambda other: (_family(other)[1], other.name))
@@ -95,9 +156,12 @@ def open_recording(path: Path, whole: bool = True) -> Recording:
         for other in others:
             try:
                 clip = open_clip(other)
-            except InputError:
+            except InputError as error:
+                notes.append(str(error))
                 break
-            if not _follows(*((clips[-1], clip) if way > 0 else (clip, clips[0]))):
+            pair = (clips[-1], clip) if way > 0 else (clip, clips[0])
+            if not _follows(*pair):
+                notes += _why_apart(*pair)
                 break
             clips.insert(len(clips) if way > 0 else 0, clip)
-    return _joined(clips)
+    return _joined(clips, notes)

@@ -5,14 +5,16 @@ from __future__ import annotations
 import re
 from contextlib import suppress
 from datetime import datetime
+from pathlib import Path
 
 from ..errors import InputError
 from ..times import parse_times, to_datetime, to_seconds
-from .clip import Clip
 
 _NAME_TIME = re.compile(
     r"(20\d\d)[-_]?(\d\d)[-_]?(\d\d)[-_ T]?(\d\d)[-_.]?(\d\d)[-_.]?(\d\d)(\d{3}(?!\d))?"
 )
+# Dashcams' FILE260602-111500F.
+_SHORT_NAME_TIME = re.compile(r"(?<!\d)(\d\d)(\d\d)(\d\d)[-_](\d\d)(\d\d)(\d\d)(\d{3})?(?!\d)")
 
 
 def _credible(seconds: float) -> bool:
@@ -21,29 +23,31 @@ def _credible(seconds: float) -> bool:
     return moment.year >= 2005 and not (moment.year < 2025 and moment.timetuple().tm_yday == 1)
 
 
-def named_time_s(clip: Clip) -> float | None:
-    if match := _NAME_TIME.search(clip.path.stem):
-        year, month, day, hour, minute, second, thousandths = (int(g or 0) for g in match.groups())
-        with suppress(ValueError):
-            return to_seconds(datetime(year, month, day, hour, minute, second)) + thousandths / 1000
+def named_time_s(path: Path) -> float | None:
+    for pattern in (_NAME_TIME, _SHORT_NAME_TIME):
+        if match := pattern.search(path.stem):
+            year, month, day, hour, minute, second, ms = (int(g or 0) for g in match.groups())
+            with suppress(ValueError):
+                moment = datetime(2000 + year % 2000, month, day, hour, minute, second)
+                return to_seconds(moment) + ms / 1000
     return None
 
 
-def tagged_time_s(clip: Clip, tag: str = "creation_time") -> float | None:
+def date_tag_s(tags: dict[str, str], tag: str = "creation_time") -> float | None:
     with suppress(KeyError, InputError):
         # FFmpeg joins the values of a tag that a file holds twice.
-        return parse_times([clip.tags[tag].partition(";")[0]])[0]
+        return parse_times([tags[tag].partition(";")[0]])[0]
     return None
 
 
-def start_hints_s(clip: Clip) -> list[float]:
+def start_hints_s(path: Path, tags: dict[str, str], duration_s: float) -> list[float]:
     """The times at which the clip may have begun, likeliest first, zone errors aside."""
-    apple = tagged_time_s(clip, "com.apple.quicktime.creationdate")
-    tagged, named = tagged_time_s(clip), named_time_s(clip)
+    apple = date_tag_s(tags, "com.apple.quicktime.creationdate")
+    tagged, named = date_tag_s(tags), named_time_s(path)
     hints = [apple]
     if tagged is not None:
-        both = [tagged, tagged - clip.duration_s]
-        if any(tag.startswith("com.android.") for tag in clip.tags):
+        both = [tagged, tagged - duration_s]
+        if any(tag.startswith("com.android.") for tag in tags):
             both.reverse()
         if named is not None:
             # The name holds the start, in some zone: prefer the reading that agrees with it.

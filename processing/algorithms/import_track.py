@@ -22,7 +22,7 @@ class ImportTrack(Algorithm):
 
     def shortHelpString(self) -> str:
         return tr(
-            "Loads every timed position in a track file or a GoPro video as a point, exactly as "
+            "Loads every timed position in a track file or a video as a point, exactly as "
             "logged. Times with no zone are taken as UTC."
         )
 
@@ -31,7 +31,7 @@ class ImportTrack(Algorithm):
             define.file(
                 "INPUT",
                 tr("GPS track"),
-                tr("GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON, CSV, or a GoPro video."),
+                tr("GPX, NMEA, KML, TCX, FIT, a table, a point layer, or a video with GPS."),
             ),
             define.sink(
                 "OUTPUT", tr("Track"), tr("A point with a time for each fix."), define.POINTS
@@ -44,12 +44,11 @@ class ImportTrack(Algorithm):
 
         fixes = read_track(inputs.path("INPUT"))
         rows = (
-            (QgsGeometry.fromPointXY(QgsPointXY(*place)), [to_qt(to_datetime(time_s))])
+            (QgsGeometry.fromPointXY(QgsPointXY(*place)), [to_qt(to_datetime(time_s)), *place])
             for place, time_s in zip(fixes.lonlat.tolist(), fixes.time_s.tolist())
         )
-        write(
-            outputs,
-            "OUTPUT",
-            Table(make_fields([Column("time", "time", "datetime")]), Qgis.WkbType.Point, rows),
-        )
+        # The place is in fields too, since a CSV file or a workbook keeps no geometry.
+        types = {"time": "datetime", "longitude": "float", "latitude": "float"}
+        fields = make_fields([Column(name, name, kind) for name, kind in types.items()])
+        write(outputs, "OUTPUT", Table(fields, Qgis.WkbType.Point, rows))
         return {}
