@@ -7,7 +7,10 @@ from dataclasses import dataclass, replace
 
 from ..defect_classes import BY_LENGTH
 from ..records import CREDITED_WIDTH_M, Crack
+from .photos import first_label
 
+# Enough for a size that the survey gave to come back the same from another class.
+_LENGTH_DIGITS, _AREA_DIGITS = 5, 3
 SIZES = frozenset({"length_m", "area_m2"})
 PLACE = frozenset({"lon", "lat"})
 #: The fields of a crack that are an engineer's to set.
@@ -32,13 +35,20 @@ class Decision:
 
 
 def reclassified(crack: Crack, kind: str) -> Crack:
-    """The crack as another class, its size carried between a length and an area if need be."""
+    """The crack as another class, its size carried between a length and an area if need be.
+
+    What began as an area is taken for a square, and what began as a line for a band. The same
+    rule then leads back to the first size.
+    """
     length_m, area_m2 = crack.length_m, crack.area_m2
+    first_kind = crack.found_class or first_label(crack.snapshot)
+    square = first_kind is not None and first_kind not in BY_LENGTH
     if kind in BY_LENGTH and area_m2:
-        length_m, area_m2 = length_m or round(area_m2**0.5, 2), None
+        carried_m = area_m2**0.5 if square else area_m2 / CREDITED_WIDTH_M
+        length_m, area_m2 = length_m or round(carried_m, _LENGTH_DIGITS), None
     elif kind not in BY_LENGTH and length_m:
-        area_m2 = area_m2 or round(length_m * CREDITED_WIDTH_M, 2)
-        length_m = None
+        carried_m2 = length_m * (length_m if square else CREDITED_WIDTH_M)
+        length_m, area_m2 = None, area_m2 or round(carried_m2, _AREA_DIGITS)
     return replace(crack, kind=kind, length_m=length_m, area_m2=area_m2)
 
 

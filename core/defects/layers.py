@@ -18,6 +18,7 @@ from ..records import Crack, Stretch
 from ..times import seconds_or_nan
 from .decisions import decision_in, reclassified
 from .identity import heirs, same_picture
+from .photos import first_label
 
 _FOUND_IN_NAME = re.compile(r"_\d{4,}_([a-z]+)_[0-9a-f]{8}\.jpg$")
 #: The widths in millimetres, after rounding, for which version 0.1 gave each severity.
@@ -112,7 +113,10 @@ def keep_reviews(
             twin = replace(twin, defect_id=row.defect_id or twin.defect_id)
             if decision and (row.passes or 1) == 1 and (same_picture(row, twin) or was_added(row)):
                 twin = replace(twin, lon=row.lon, lat=row.lat)  # it may have been moved by hand
-            cracks[twins[index]] = decision.applied_to(twin) if decision else twin
+            twin = decision.applied_to(twin) if decision else twin
+            # The earlier photo already has the class that was decided.
+            relabelled = decision and first_label(twin.snapshot) not in (twin.kind, None)
+            cracks[twins[index]] = replace(twin, snapshot=row.snapshot) if relabelled else twin
         elif decision or was_added(row):
             video = videos.get(row.clip_id, row.video)
             cracks.append(replace(row, video=video, passes=None, merged_in=None))

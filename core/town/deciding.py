@@ -19,14 +19,14 @@ from .given import ENGINEER
 from .pending import Pending
 from .regrouping import members_of, nearest_line
 from .roads import touch_blocks
-from .rows import keys_in, read_decisions, to_row
+from .rows import keys_in, read_decisions, shape_cell, to_row
 from .schema import GivenRating
 
 
 def keep(db: GeoPackage, defect_id: str, decision: Decision | None, pending: Pending) -> None:
     db.delete("decisions", "defect_id", [defect_id])
     if decision and decision.fields:
-        row = to_row(replace(decision.crack, defect_id=defect_id))
+        row = to_row(replace(decision.crack, defect_id=defect_id)) | shape_cell(decision.crack)
         extra = {"decided": ",".join(sorted(decision.fields)), "made": datetime.now(timezone.utc)}
         db.insert("decisions", [row | extra])
     else:
@@ -55,6 +55,7 @@ def decide(
     fields = set(before.fields if before else ()) | values.keys()
     if "kind" in values:
         crack = reclassified(crack, values["kind"])
+        fields |= SIZES if fields & SIZES else set()
     crack = replace(crack, **values)
     if crack.status != "unreviewed":
         fields |= {"status", "kind"}

@@ -6,15 +6,13 @@ from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
 from itertools import islice
-
-import numpy as np
-import shapely
+from pathlib import Path
 
 from ..defects.decisions import PLACE, Decision
 from ..defects.grouping import Defect, group
 from ..defects.linking import Link
 from ..defects.observations import Observation
-from ..geodesy import LocalPlane, right_of
+from ..defects.roadside import FARTHEST_FROM_ROAD_M, nearest_of
 from ..progress import Progress
 from ..rating.network import RoadLine
 from ..rating.visits import section_at
@@ -23,7 +21,6 @@ from .pending import Pending
 from .roads import around
 from .rows import from_row, keys_in, read_decisions, read_lines, read_observations, to_row
 
-_FARTHEST_FROM_ROAD_M = 25
 # As many as fit easily in memory.
 _AT_ONCE = 5000
 
@@ -61,24 +58,15 @@ def regroup(db: GeoPackage, pending: Pending, progress: Progress) -> None:
 
 def nearest_line(db: GeoPackage, lon: float, lat: float) -> tuple[RoadLine, float, float] | None:
     """The line, and how far along and how far right of it the place lies."""
-    box = around((lon, lat) * 2, _FARTHEST_FROM_ROAD_M)
+    box = around((lon, lat) * 2, FARTHEST_FROM_ROAD_M)
     lines = [
         from_row(RoadLine, row) for row in db.select("roads", "fid", db.within("roads", [box]))
     ]
-    plane, origin = LocalPlane(np.array([[lon, lat]])), shapely.Point(0, 0)
-    flat = [(shapely.transform(line.line, plane.to_metres), line) for line in lines]
-    near = [
-        (shape, line) for shape, line in flat if shape.distance(origin) <= _FARTHEST_FROM_ROAD_M
-    ]
-    if not near:
+    lines.sort(key=lambda line: line.line_id)
+    if (nearest := nearest_of([line.line for line in lines], lon, lat)) is None:
         return None
-    shape, line = min(near, key=lambda pair: (pair[0].distance(origin), pair[1].line_id))
-    along_m = shape.project(origin)
-    behind, ahead = shapely.get_coordinates(
-        [shape.interpolate(max(along_m + m, 0)) for m in (-1, 1)]
-    )
-    direction = (ahead - behind) / (np.hypot(*(ahead - behind)) + 1e-9)
-    return line, min(along_m, line.length_m), float(right_of(direction[None], -behind[None])[0])
+    index, along_m, right_m = nearest
+    return lines[index], min(along_m, lines[index].length_m), right_m
 
 
 def _placed(
@@ -106,6 +94,11 @@ def members_of(db: GeoPackage, defect_ids: Iterable[str]) -> dict[str, list[Obse
     for seen in sorted(read_observations(db, keys_in(db, defect_ids)), key=lambda seen: seen.key):
         members[seen.defect_id].append(seen)
     return members
+
+
+def folder_of(db: GeoPackage) -> Path:
+    """The one that the record's paths are relative to."""
+    return Path(db.value("SELECT file FROM pragma_database_list")).parent
 
 
 def _show_off_road(db: GeoPackage, decision: Decision) -> None:

@@ -1,9 +1,8 @@
-"""Going back to the footage: frames to look at, defects to add, and reviews to learn from."""
+"""Going back to the footage: frames to look at, and defects to add on them."""
 
 from __future__ import annotations
 
-import csv
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from itertools import compress
 from pathlib import Path
@@ -11,34 +10,42 @@ from pathlib import Path
 import numpy as np
 import shapely
 
-from ..defect_classes import BY_LENGTH, LINEAR, UNDETECTED
+from ..defect_classes import BY_LENGTH
+from ..defects.photos import cut_photo
 from ..errors import InputError
-from ..geodesy import LocalPlane, running_total, step_lengths
+from ..files import file_name
+from ..geodesy import LocalPlane, interpolate, running_total, step_lengths
 from ..language import tr
-from ..learning.labels import BOX_COLUMNS
-from ..progress import QUIET, Progress
 from ..publishing.palette import label
-from ..records import SAME_SURVEY_S, Block, Crack, Stretch
+from ..records import SAME_SURVEY_S, Block, Crack, Geometry, Stretch, Strip
 from ..scanning.camera import Camera
+from ..scanning.privacy import only_road
 from ..scanning.sampling import AtTimes
-from ..scanning.snapshots import outline, save_snapshot, to_jpeg
-from ..scanning.view import RoadView, usable_range_m
+from ..scanning.view import usable_range_m
 from ..times import seconds_or_nan
+from ..units import units
 from ..video.clip import open_clip
 from ..video.frames import map_frames
 from ..video.recording import Recording
 
 _FARTHEST_M = 30
-_SMALLEST_CROP_PX = 320
+# The car's heading is that of this much of its path, before and behind.
+_HEADING_REACH_M = 2.0
+# A crack is wider than its line, and the car's bounce moves it a little in the frame.
+_BOX_SLACK_M = 0.08
+_OUTLINE_STEP_M = 0.1
 
 
-def frame_at(video: Path, time_s: float) -> tuple[np.ndarray, float]:
-    """The frame nearest to a time in a clip, and that frame's own time."""
+def frame_at(
+    video: Path, time_s: float, camera_model: str | None = None
+) -> tuple[np.ndarray, float]:
+    """The frame nearest to a time in a clip, the right way round, and that frame's own time."""
     clip = open_clip(video)
+    recording = Recording((clip,))
+    if camera_model:
+        recording = Camera.from_json(camera_model).righted(recording)
     chooser = AtTimes([min(max(time_s, 0), clip.duration_s - 0.5 / clip.frame_rate)])
-    frames = list(
-        map_frames(Recording((clip,)), chooser, lambda fs: [(f.picture(), f.time_s) for f in fs])
-    )
+    frames = list(map_frames(recording, chooser, lambda fs: [(f.picture(), f.time_s) for f in fs]))
     if not frames:
         raise InputError(tr("{name} is damaged at {time:.1f} s.", name=video.name, time=time_s))
     return frames[0]
@@ -46,8 +53,14 @@ def frame_at(video: Path, time_s: float) -> tuple[np.ndarray, float]:
 
 def caption(crack: Crack) -> str:
     facts = [f"{label(crack.kind)} x{crack.count}", label(crack.status)]
-    for size, unit in ((crack.length_m, "m"), (crack.area_m2, "m²"), (crack.width_mm, "mm")):
-        facts += [f"{size:.3g} {unit}"] if size else []
+    for size, unit in (
+        (crack.length_m, units().length),
+        (crack.area_m2, units().defect_area),
+        (crack.width_mm, units().crack_width),
+    ):
+        facts += [unit.text(size)] if size else []
+    if crack.severity:
+        facts.append(label(crack.severity))
     if crack.confidence is not None:
         facts.append(tr("confidence {value:.2f}", value=crack.confidence))
     if not crack.count and crack.status == "unreviewed":
@@ -59,7 +72,10 @@ def block_caption(block: Block) -> str:
     between = " – ".join(filter(None, (block.from_street, block.to_street)))
     name = (block.street or block.road_id) + (f" ({between})" if between else "")
     pci = "" if block.pci_est is None else f"PCI {block.pci_est:.0f}, "
-    return f"{name}: {pci}{label(block.condition)}"
+    facts = f"{name}: {pci}{label(block.condition)}"
+    if block.reviewed is None:
+        return facts
+    return tr("{block}, {share:.0%} reviewed", block=facts, share=block.reviewed)
 
 
 def nearest_stretch(stretches: Sequence[Stretch], lon: float, lat: float) -> Stretch:
@@ -81,7 +97,7 @@ class DrivenPath:
         self.camera = Camera.from_json(str(self._first.camera_model))
         lonlat = shapely.get_coordinates([s.line for s in stretches])
         self._plane = LocalPlane(lonlat)
-        self._line = shapely.LineString(self._plane.to_metres(lonlat))
+        self._xy = self._plane.to_metres(lonlat)
         sizes = shapely.get_num_coordinates([s.line for s in stretches])
         self._time_s = np.concatenate(
             [
@@ -89,92 +105,100 @@ class DrivenPath:
                 for s, size in zip(stretches, sizes)
             ]
         )
-        self._distance_m = running_total(step_lengths(shapely.get_coordinates(self._line)))
+        self._distance_m = running_total(step_lengths(self._xy))
 
-    def time_showing(self, stretch: Stretch, lon: float, lat: float) -> float:
-        """The moment at which a place on one of the stretches is in the near view."""
-        share = shapely.line_locate_point(stretch.line, shapely.Point(lon, lat), normalized=True)
-        start_s, end_s = stretch.video_s or 0, stretch.video_end_s or 0
-        there_m = np.interp(start_s + share * (end_s - start_s), self._time_s, self._distance_m)
-        car_m = there_m - self.camera.way * (usable_range_m(self.camera)[0] + 2)
+    @property
+    def flips(self) -> str | None:
+        """The camera, if its frames have to be turned the right way round."""
+        return self.camera.to_json() if self.camera.flipped else None
+
+    def time_showing(self, part: Stretch | Strip, lon: float, lat: float) -> float:
+        """The moment at which a place beside a part of the path is in the near view."""
+        points = self._plane.to_metres(shapely.get_coordinates(part.line))
+        place = self._plane.to_metres(np.array([[lon, lat]]))[0]
+        # Only that part of the path is searched, since a drive may pass a place again.
+        about_m = np.interp(
+            [part.video_s or 0, part.video_end_s or 0], self._time_s, self._distance_m
+        )
+        reach_m = step_lengths(points).sum()
+        along_m = np.arange(about_m[0] - reach_m, about_m[1] + reach_m, _OUTLINE_STEP_M)
+        apart_m = np.hypot(*(interpolate(along_m, self._distance_m, self._xy) - place).T)
+        car_m = along_m[apart_m.argmin()] - self.camera.way * (usable_range_m(self.camera)[0] + 2)
         return float(np.interp(car_m, self._distance_m, self._time_s))
+
+    def _pose(self, time_s: float) -> tuple[np.ndarray, np.ndarray]:
+        """Where the camera was, and as rows its right and its forward."""
+        car_m = np.interp(time_s, self._time_s, self._distance_m)
+        behind, car, ahead = interpolate(
+            car_m + _HEADING_REACH_M * np.arange(-1, 2), self._distance_m, self._xy
+        )
+        east, north = self.camera.way * (ahead - behind) / (np.hypot(*(ahead - behind)) + 1e-9)
+        return car, np.array([[north, -east], [east, north]])
+
+    def _on_earth(self, ground: Geometry, time_s: float) -> Geometry:
+        car, axes = self._pose(time_s)
+        return shapely.transform(ground, lambda points: self._plane.to_lonlat(car + points @ axes))
+
+    def _corners(self, box: np.ndarray) -> np.ndarray:
+        """On the ground, from the far left round to the near left."""
+        return self.camera.to_ground(box[[[0, 1], [2, 1], [2, 3], [0, 3]]].astype(float))
+
+    def box_showing(self, crack: Crack, time_s: float) -> np.ndarray:
+        """The pixels of a frame that hold one of this clip's defects. It is empty if none do."""
+        shape = crack.shape or self._on_earth(
+            _drawn_in(self._corners(box_of(crack)), crack.kind), crack.video_s or 0
+        )
+        car, axes = self._pose(time_s)
+        ground = shapely.transform(shape, lambda at: (self._plane.to_metres(at) - car) @ axes.T)
+        points = shapely.get_coordinates(ground.buffer(_BOX_SLACK_M).segmentize(_OUTLINE_STEP_M))
+        pixels = self.camera.to_pixels(points[self.camera.sees(points)])
+        if not len(pixels):
+            return np.zeros(4, int)
+        return np.hstack([pixels.min(axis=0), pixels.max(axis=0)]).round().astype(int)
 
     def add_defect(
         self, kind: str, box: np.ndarray, frame: np.ndarray, time_s: float, folder: Path
     ) -> Crack:
         """A confirmed defect from a box drawn on a frame, with a snapshot in `folder`."""
-        camera, (xmin, ymin, xmax, ymax) = self.camera, box
-        corners = camera.to_ground(
-            np.array([[xmin, ymin], [xmax, ymin], [xmax, ymax], [xmin, ymax]])
-        )
+        corners = self._corners(box)
         if corners[:, 1].max() > _FARTHEST_M:
             raise InputError(tr("That is too far away to place. Scrub until it is near the car."))
-        right_m, ahead_m = corners.mean(axis=0) * camera.way
-        along_m = np.interp(time_s, self._time_s, self._distance_m) + ahead_m
-        along_m = np.clip(along_m, 0.5, self._line.length - 0.5) + np.array([-0.5, 0.5])
-        before, after = shapely.get_coordinates(shapely.line_interpolate_point(self._line, along_m))
-        xy = (before + after) / 2 + right_m * (after - before)[::-1] * (1, -1)
-        lon, lat = self._plane.to_lonlat(xy[None])[0].tolist()
-        across_m = float(np.mean(corners[[1, 2], 0] - corners[[0, 3], 0]))
-        length_m = float(np.ptp(corners[:, 1])) if kind == "longitudinal" else across_m
-        if kind not in LINEAR:
-            length_m = max(across_m, float(np.ptp(corners[:, 1])))
-        view = RoadView(camera)
-        picture = frame.copy()
-        outline(picture, box, kind, kind)
+        ground = _drawn_in(corners, kind)
+        shape = self._on_earth(ground, time_s)
         began, video = self._first.time, str(self._first.video)
-        return Crack(
-            lon=lon,
-            lat=lat,
+        crack = Crack(
+            lon=shape.centroid.x,
+            lat=shape.centroid.y,
             kind=kind,
             time=began and began + timedelta(seconds=time_s - (self._first.video_s or 0)),
-            snapshot=str(
-                save_snapshot(view.snapshot_of(picture), folder, f"{Path(video).stem[:60]}_added")
-            ),
             sightings=1,
             confidence=1.0,
-            length_m=round(length_m, 2) if kind in BY_LENGTH else None,
-            area_m2=None if kind in BY_LENGTH else round(shapely.Polygon(corners).area, 2),
+            length_m=round(ground.length, 2) if kind in BY_LENGTH else None,
+            area_m2=None if kind in BY_LENGTH else round(ground.area, 2),
             video=video,
             video_s=round(time_s, 3),
             status="confirmed",
             clip_id=self._first.clip_id,
             box=",".join(f"{side:.0f}" for side in box),
+            shape=shape,
         )
+        crack.snapshot = cut_photo(only_road(frame), box, crack, folder, added_name(video))
+        return crack
 
 
-def export_reviewed(
-    cracks: Sequence[Crack],
-    video_of: Callable[[Crack], Path | None],
-    folder: Path,
-    progress: Progress = QUIET,
-) -> int:
-    """Crops of reviewed cracks and their boxes.csv. A rejected crack's crop has no box."""
-    reviewed = [c for c in cracks if c.status != "unreviewed" and c.box and c.video]
-    reviewed = [crack for crack in reviewed if crack.kind not in UNDETECTED]
-    rows, written = [], 0
-    for number, crack in enumerate(reviewed):
-        progress.reach(number / len(reviewed))
-        if (video := video_of(crack)) is None:
-            progress.warn(tr("The video {path} is not there.", path=crack.video))
-            continue
-        try:
-            frame, _ = frame_at(video, crack.video_s or 0)
-        except (InputError, OSError) as error:
-            progress.warn(str(error))
-            continue
-        box = np.array(str(crack.box).split(","), int)
-        margin = np.maximum(_SMALLEST_CROP_PX - (box[2:] - box[:2]), 40) // 2
-        low, high = np.maximum(box[:2] - margin, 0), box[2:] + margin
-        name = f"{Path(str(crack.video)).stem[:60]}_{crack.video_s}_{box[0]}_{box[1]}.jpg"
-        (folder / name).write_bytes(to_jpeg(frame[low[1] : high[1], low[0] : high[0]], 95))
-        written += 1
-        if crack.status != "rejected":
-            rows.append([name, crack.kind, *(box - np.tile(low, 2))])
-    if not written:
-        raise InputError(
-            tr("No reviewed crack has a readable video. Confirm or reject some first.")
-        )
-    with (folder / "boxes.csv").open("w", newline="", encoding="utf-8") as file:
-        csv.writer(file).writerows([BOX_COLUMNS, *rows])
-    return written
+def added_name(video: str | None) -> str:
+    return f"{Path(file_name(video)).stem[:60]}_added"
+
+
+def box_of(crack: Crack) -> np.ndarray:
+    return np.array(str(crack.box).split(","), float).astype(int)
+
+
+def _drawn_in(corners: np.ndarray, kind: str) -> Geometry:
+    """What a box on the ground stands for: an area, or a line through its middle."""
+    if kind not in BY_LENGTH:
+        return shapely.Polygon(corners)
+    far, right, near, left = (corners + np.roll(corners, -1, axis=0)) / 2
+    along, across = shapely.LineString([near, far]), shapely.LineString([left, right])
+    longer = max(along, across, key=lambda line: line.length)
+    return {"longitudinal": along, "transverse": across}.get(kind, longer)
