@@ -78,7 +78,8 @@ def layer(gpkg, name):
 def dock(gpkg, qgis_iface):
     show_record(gpkg)
     dock = ReviewDock(qgis_iface)
-    qgis_iface.mapCanvas().setDestinationCrs(dock.queue.layer.crs())
+    dock.pages.setCurrentWidget(dock.cracks)
+    qgis_iface.mapCanvas().setDestinationCrs(dock.cracks.queue.layer.crs())
     dock.resize(700, 800)
     dock.show()
     yield dock
@@ -222,7 +223,7 @@ def test_the_dock_saves_each_decision_and_undoes_it(dock, gpkg, table):
         ]
 
     before = state()
-    assert dock.picture.image.width() == 960 and dock.block.text().startswith(
+    assert dock.cracks.picture.image.width() == 960 and dock.cracks.block.text().startswith(
         "Mill Lane (Hill Road): PCI"
     )
     QTest.keyClicks(dock, "rp9c")
@@ -237,12 +238,14 @@ def test_the_dock_saves_each_decision_and_undoes_it(dock, gpkg, table):
 
     answer(lambda dialog: (dialog.pci.setValue(42), dialog.note.setText("rutted"), dialog.accept()))
     QTest.keyClicks(dock, "b")
-    assert "PCI 42" in dock.block.text() and "rutted" in [b["note"] for b in table(gpkg, "blocks")]
+    assert "PCI 42" in dock.cracks.block.text() and "rutted" in [
+        b["note"] for b in table(gpkg, "blocks")
+    ]
 
 
 def test_a_filter_chooses_what_is_reviewed_and_not_what_is_rated(dock, gpkg, table):
     before = table(gpkg, "blocks")[0]["pci_est"]
-    dock.queue.layer.setSubsetString("class = 'alligator' AND status = 'unreviewed'")
+    dock.cracks.queue.layer.setSubsetString("class = 'alligator' AND status = 'unreviewed'")
     QTest.keyClicks(dock, "r")
     assert [b["pci_est"] for b in table(gpkg, "blocks")[:2]] == [before, 100]
     values = starting_values(
@@ -252,9 +255,9 @@ def test_a_filter_chooses_what_is_reviewed_and_not_what_is_rated(dock, gpkg, tab
 
 
 def test_the_dock_asks_once_where_a_missing_video_is(dock, gpkg, made, table, tmp_path, qgis_iface):
-    dock.show_frame()
+    dock.cracks.show_frame()
     with open_record(gpkg) as opened:  # so that the copy is not found by way of the original
-        opened.relocate({dock.footage.clip: gpkg.parent / "monday/drive.mp4"})
+        opened.relocate({dock.cracks.footage.clip: gpkg.parent / "monday/drive.mp4"})
     elsewhere = (gpkg.parent / "monday/drive.mp4").rename(tmp_path / "card 7.mp4")
     (gpkg.parent / "monday/drive.mp4").write_bytes(b"another year's")
 
@@ -263,14 +266,14 @@ def test_the_dock_asks_once_where_a_missing_video_is(dock, gpkg, made, table, tm
         QMetaObject.invokeMethod(dialog, "accept")
 
     answer(point_out)
-    dock.start_adding()
-    dock.add_defect([400, 400, 500, 450])
+    dock.cracks.start_adding()
+    dock.cracks.add_defect([400, 400, 500, 450])
     assert (
         len(table(gpkg, "cracks")) == 4
         and (gpkg.parent / table(gpkg, "cracks")[-1]["snapshot"]).is_file()
     )
     dock.reload()
-    dock.show_frame()
+    dock.cracks.show_frame()
     assert {c["video"] for c in table(gpkg, "cracks")} == {"../card 7.mp4"}
 
 

@@ -16,6 +16,8 @@ from qgis.core import (
 )
 
 from ..core.defects.decisions import reclassified
+from ..core.defects.photos import labelled_photo
+from ..core.defects.roadside import put_on_road
 from ..core.errors import InputError
 from ..core.language import tr
 from ..core.records import STATUSES, Crack, gravity
@@ -73,6 +75,17 @@ class CrackQueue:
             self.position = self.ids.index(changed[0])
         self.move(0)
 
+    def follow_save(self) -> None:
+        """Keeps the order and the place. Saving gives the added features their lasting ids."""
+        present = set(self.layer.allFeatureIds())
+        added = sorted((fid for fid in self.ids if fid < 0), reverse=True)
+        new = sorted(present - set(self.ids))
+        lasting = dict(zip(added, new))
+        ids = [lasting.get(fid, fid) for fid in self.ids] + new[len(added) :]
+        self.position -= sum(fid not in present for fid in ids[: self.position])
+        self.ids = [fid for fid in ids if fid in present]
+        self.move(0)
+
     def _begin(self, title: str) -> None:
         if not self.layer.isEditable() and not self.layer.startEditing():
             raise InputError(
@@ -88,6 +101,10 @@ class CrackQueue:
         if kind := values.pop("kind", None):
             new = reclassified(crack, kind)
             values |= {"class": kind, "length_m": new.length_m, "area_m2": new.area_m2}
+            if (photo := labelled_photo(new, Path())) != crack.snapshot:
+                values["snapshot"] = portable(photo, layer_file(self.layer))
+        if values.get("status") == "confirmed" and not crack.count:
+            values["count"] = 1  # it was outvoted
         indices = [source_of(self.layer).index(name) for name in values]
         if min(indices) < 0:
             raise InputError(tr("This layer has no field for that. Bring it into a record."))
@@ -122,6 +139,8 @@ class CrackQueue:
 
     def add(self, crack: Crack) -> None:
         crack.snapshot = portable(crack.snapshot, layer_file(self.layer))
+        if segments := companion(self.layer, "SEGMENTS"):
+            put_on_road(crack, source_of(segments).unfiltered().segments().records)
         table, fields = table_of(Crack, [crack]), self.layer.fields()
         geometry, values = next(iter(table.rows))
         geometry.transform(QgsCoordinateTransform(WGS84, self.layer.crs(), QgsProject.instance()))

@@ -2,9 +2,18 @@
 
 from typing import Any
 
+import numpy as np
 from qgis.PyQt.QtCore import QRect, QRectF, Qt, pyqtSignal
 from qgis.PyQt.QtGui import QColor, QImage, QPainter, QPen
 from qgis.PyQt.QtWidgets import QSizePolicy, QWidget
+
+
+def to_image(picture: np.ndarray) -> QImage:
+    """From BGR or BGRA."""
+    pixels = np.ascontiguousarray(picture)
+    height, width, depth = pixels.shape
+    layout = QImage.Format.Format_BGR888 if depth == 3 else QImage.Format.Format_ARGB32
+    return QImage(pixels.data, width, height, depth * width, layout).copy()
 
 
 class Picture(QWidget):

@@ -7,6 +7,7 @@ from typing import Any
 
 from qgis.core import (
     QgsApplication,
+    QgsFeatureRequest,
     QgsProcessingContext,
     QgsProcessingException,
     QgsProcessingFeedback,
@@ -14,6 +15,7 @@ from qgis.core import (
     QgsVectorLayer,
 )
 
+from ..core.defects.roadside import put_on_road
 from ..core.errors import InputError
 from ..core.files import file_name, whereabouts
 from ..core.language import tr
@@ -82,6 +84,22 @@ def update_ratings(
     _carry_over(rated, segments)
     segments.endEditCommand()
     segments.triggerRepaint()
+    _place_added(cracks, segments)
+
+
+def _place_added(cracks: QgsVectorLayer, segments: QgsVectorLayer) -> None:
+    """Gives a road to the defects that were added on the map, or with no segments loaded."""
+    source, names = source_of(cracks), ("road_id", "chainage_m", "side")
+    if min(map(source.index, names)) < 0:
+        return
+    unplaced = list(cracks.getFeatures(QgsFeatureRequest().setFilterExpression("road_id IS NULL")))
+    if unplaced and (cracks.isEditable() or cracks.startEditing()):
+        roads = source_of(segments).segments().records
+        for feature in unplaced:
+            for crack in source.cracks(QgsFeatureRequest(feature.id())):
+                put_on_road(crack, roads)
+                values = {source.index(name): getattr(crack, name) for name in names}
+                cracks.changeAttributeValues(feature.id(), values)
 
 
 def _carry_over(rated: list[Any], segments: QgsVectorLayer) -> None:

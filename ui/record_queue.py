@@ -10,7 +10,7 @@ from typing import Any
 from qgis.core import QgsProcessingUtils, QgsProject, QgsVectorLayer
 
 from ..core.defects.decisions import Decision
-from ..core.records import Block, Crack
+from ..core.records import Crack
 from ..core.town import looking
 from ..core.town.record import Record, open_record
 from ..processing import record_layers
@@ -46,6 +46,8 @@ class RecordQueue(CrackQueue):
             with self._changing() as town:
                 town.restore(defect_id, before)
             self._taken.pop()
+            if fid not in self.ids:  # saving an edit has since put it outside the layer's filter
+                self.ids.insert(self.position, fid)
             self.position = self.ids.index(fid)
             if self.crack() is None:
                 self.ids.remove(fid)
@@ -62,10 +64,3 @@ class RecordQueue(CrackQueue):
 
     def coverage(self) -> QgsVectorLayer:
         return QgsVectorLayer(f"{self.record}|layername=coverage", "coverage", "ogr")
-
-    def block_at(self, lon: float, lat: float) -> Block | None:
-        return looking.block_at(self.record, lon, lat)
-
-    def set_rating(self, block_id: str, pci: float | None, note: str | None) -> None:
-        with self._changing() as town:
-            town.set_rating(block_id, pci, note)

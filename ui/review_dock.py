@@ -1,53 +1,31 @@
-"""The dock in which an engineer checks the findings, one key per decision."""
+"""The dock in which an engineer checks the findings: on strips of road, or one by one."""
 
 from __future__ import annotations
 
-from collections.abc import Callable
 from contextlib import suppress
-from functools import partial
-from itertools import zip_longest
 from typing import Any
 
-from qgis.core import QgsCoordinateTransform, QgsPointXY, QgsProject, QgsRectangle
-from qgis.gui import QgsMapToolEmitPoint
-from qgis.PyQt.QtCore import Qt, QTimer, pyqtSlot
-from qgis.PyQt.QtGui import QImage, QKeySequence
-from qgis.PyQt.QtWidgets import (
-    QComboBox,
-    QDockWidget,
-    QFormLayout,
-    QHBoxLayout,
-    QInputDialog,
-    QLabel,
-    QPushButton,
-    QSlider,
-    QVBoxLayout,
-    QWidget,
-)
+from qgis.core import QgsProject
+from qgis.PyQt.QtCore import QEvent, Qt, pyqtSlot
+from qgis.PyQt.QtGui import QKeySequence
+from qgis.PyQt.QtWidgets import QComboBox, QDockWidget, QLabel, QTabWidget, QWidget
 
-from ..core.defect_classes import CLASSES
-from ..core.errors import InputError
 from ..core.language import tr
-from ..core.publishing.palette import label
-from ..core.records import SEVERITIES, Block
-from ..core.town.review import block_caption, caption
-from ..processing.algorithm import explain
+from ..core.reviewing.queue import has_screens
 from ..processing.reading import layer_file
-from ..processing.schema import WGS84
-from .crack_queue import CrackQueue
-from .footage import Footage
-from .picture import Picture
-from .project_layers import companion, record_of, role
-from .rating_dialog import RatingDialog
-from .ratings import update_ratings
-from .record_queue import RecordQueue
-from .records import warn
+from .crack_review import CrackReview
+from .learning import LearningButtons
+from .panel import Panel, guarded, row_of
+from .project_layers import record_of, role
+from .strip_review import StripReview
 
-_SCRUB_TENTHS = 50
-_CLICK_PX = 12
-
-
-_CLASS_KEYS = "123456789"
+_COMMAND_KEYS = (
+    Qt.KeyboardModifier.ControlModifier
+    | Qt.KeyboardModifier.AltModifier
+    | Qt.KeyboardModifier.MetaModifier
+)
+# Of the main window. The strip lies along the dock, so the dock is best as wide as the window.
+_HEIGHT_SHARE = 0.6
 
 
 class ReviewDock(QDockWidget):
@@ -55,128 +33,64 @@ class ReviewDock(QDockWidget):
         super().__init__(tr("PaveTrace review"), iface.mainWindow())
         self.setObjectName("PaveTraceReview")
         self.setFocusPolicy(Qt.FocusPolicy.StrongFocus)
-        self._iface, self._canvas = iface, iface.mapCanvas()
-        self.queue: CrackQueue | None = None
-        self.footage, self._crack_in_view = Footage(None, self), False
-        self._place: tuple[float, float] | None = None
-        self._keys: dict[str, Callable[[], None]] = {}
-        self.records, self.block = QComboBox(), QLabel()
-        self.order, self.kind, self.severity = QComboBox(), QComboBox(), QComboBox()
-        self.picture, self.caption = Picture(), QLabel()
-        self.slider = QSlider(Qt.Orientation.Horizontal)
-        self.map_tool = QgsMapToolEmitPoint(self._canvas)
-        self._scrubbing = QTimer(self)
-        self._fill_choices()
+        self._iface = iface
+        self.records, self.pages = QComboBox(), QTabWidget()
+        self.strips, self.cracks = StripReview(iface, self), CrackReview(iface, self)
+        self.learning = LearningButtons(iface, self)
         self._lay_out()
-        self._connect()
-        self._guarded(self.list_records)
-
-    def _fill_choices(self) -> None:
-        self.order.addItems([tr("Least confident first"), tr("Worst first")])
-        for kind, key in zip_longest(CLASSES, _CLASS_KEYS):
-            self.kind.addItem(f"{label(kind)} ({key})" if key else label(kind), kind)
-            self._keys[key or kind] = partial(self.set_class, kind)
-        self.severity.addItem(tr("Severity unknown") + " (U)", None)
-        self._keys["U"] = partial(self.decide, {"severity": None}, 0)
-        for key, severity in zip("LMH", SEVERITIES):
-            self.severity.addItem(f"{label(severity)} ({key})", severity)
-            self._keys[key] = partial(self.decide, {"severity": severity}, 0)
-
-    def _button(self, title: str, key: str, action: Callable[[], None]) -> QPushButton:
-        button = QPushButton(f"{title} ({key})" if len(key) == 1 else title)
-        button.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        button.clicked.connect(lambda: self._guarded(action))
-        self._keys[key or title] = action
-        return button
-
-    def _lay_out(self) -> None:
-        self._for_record = [
-            self._button(tr("Note"), "N", self.write_note),
-            self._button(tr("Rate the block"), "B", self.rate_block),
-        ]
-        self._for_layers = [
-            self._button(tr("Update ratings"), "", self.update_ratings),
-            self._button(tr("Save edits"), "", self.save),
-        ]
-        form = QFormLayout()
-        form.addRow(tr("Record"), self.records)
-        form.addRow(tr("Order"), self.order)
-        rows = [
-            [self.picture],
-            [self.caption],
-            [self.block],
-            [QLabel(tr("Video")), self.slider],
-            [
-                self._button("◀", "Left", partial(self.decide, {}, -1)),
-                self._button(tr("Confirm"), "C", partial(self.decide, {"status": "confirmed"}, 1)),
-                self._button(tr("Reject"), "R", partial(self.decide, {"status": "rejected"}, 1)),
-                self._button(tr("Repaired"), "P", partial(self.decide, {"status": "repaired"}, 1)),
-                self._button("▶", "Right", partial(self.decide, {}, 1)),
-            ],
-            [self.kind, self.severity, self._button(tr("Undo"), "Z", self.undo)],
-            [
-                self._button(tr("Add a defect"), "A", self.start_adding),
-                self._button(
-                    tr("Click a road to see it"), "", lambda: self._canvas.setMapTool(self.map_tool)
-                ),
-            ],
-            [*self._for_record, *self._for_layers],
-        ]
-        column = QVBoxLayout()
-        column.addLayout(form)
-        for widgets in rows:
-            row = QHBoxLayout()
-            for widget in widgets:
-                row.addWidget(widget)
-            column.addLayout(row)
-        for text in (self.caption, self.block):
-            text.setTextFormat(Qt.TextFormat.PlainText)
-            text.setWordWrap(True)
-        self.slider.setRange(-_SCRUB_TENTHS, _SCRUB_TENTHS)
-        self.slider.setPageStep(2)
-        for widget in (self.records, self.order, self.kind, self.severity, self.slider):
-            widget.setFocusPolicy(Qt.FocusPolicy.NoFocus)
-        self.setWidget(QWidget())
-        self.widget().setLayout(column)
-
-    def _connect(self) -> None:
-        def on(signal: Any, action: Callable[..., None]) -> None:
-            signal.connect(lambda *values: self._guarded(action, *values[:1]))
-
         QgsProject.instance().layersAdded.connect(self._layers_changed)
         QgsProject.instance().layersRemoved.connect(self._layers_changed)
-        on(self.records.activated, lambda _: self.reload())
-        on(self.order.activated, lambda _: self.reload())
-        on(
-            self.kind.activated,
-            lambda _: None if self.picture.drawing else self.set_class(self.kind.currentData()),
-        )
-        on(
-            self.severity.activated,
-            lambda _: self.decide({"severity": self.severity.currentData()}, 0),
-        )
-        on(self.picture.boxed, self.add_defect)
-        on(self.map_tool.canvasClicked, self.show_road)
-        on(self._scrubbing.timeout, self.show_frame)
-        self._scrubbing.setSingleShot(True)
-        self.slider.valueChanged.connect(lambda: self._scrubbing.start(40))
+        self.records.activated.connect(lambda: self.page.act(self._start))
+        self.pages.currentChanged.connect(lambda: self.page.act(self._open_page))
+        self.learning.changed.connect(lambda: self.page.act(self.reload))
+        guarded(iface, self.list_records)
 
-    def _guarded(self, action: Callable[..., None], *values: Any, focus: bool = True) -> None:
-        try:
-            action(*values)
-        except (InputError, OSError) as error:
-            warn(self._iface, explain(error))
-        if focus:
-            self.setFocus()
+    def _lay_out(self) -> None:
+        self.pages.addTab(self.strips, tr("Strips"))
+        self.pages.addTab(self.cracks, tr("One by one"))
+        self.pages.setFocusPolicy(Qt.FocusPolicy.NoFocus)
+        self.records.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
+        corner = QWidget()
+        buttons = self.learning.learn_button, self.learning.forget_button
+        corner.setLayout(row_of([QLabel(tr("Record")), self.records, *buttons]))
+        corner.layout().setContentsMargins(0, 0, 0, 0)
+        self.pages.setCornerWidget(corner)
+        self.setWidget(self.pages)
+
+    def join_window(self) -> None:
+        window = self._iface.mainWindow()
+        self._iface.addDockWidget(Qt.DockWidgetArea.BottomDockWidgetArea, self)
+        window.resizeDocks([self], [int(_HEIGHT_SHARE * window.height())], Qt.Orientation.Vertical)
+
+    @property
+    def page(self) -> Panel:
+        return self.pages.currentWidget()
+
+    @property
+    def layer(self) -> Any:
+        return QgsProject.instance().mapLayer(self.records.currentData() or "")
+
+    def _action_of(self, event: Any) -> Any:
+        plain = not event.modifiers() & _COMMAND_KEYS
+        return self.page.keys.get(QKeySequence(event.key()).toString()) if plain else None
+
+    def event(self, event: Any) -> bool:
+        """Our keys go before QGIS's own shortcuts."""
+        if event.type() == QEvent.Type.ShortcutOverride and self._action_of(event):
+            event.accept()
+            return True
+        return super().event(event)
 
     def keyPressEvent(self, event: Any) -> None:
-        if action := self._keys.get(QKeySequence(event.key()).toString()):
-            self._guarded(action)
-        else:
+        """A key that is held down only browses: it must not vouch for what nobody saw."""
+        browsing = event.key() in (Qt.Key.Key_Left, Qt.Key.Key_Right)
+        if not (action := self._action_of(event)):
             super().keyPressEvent(event)
+        elif browsing or not event.isAutoRepeat():
+            self.page.act(action)
 
     def closeEvent(self, event: Any) -> None:
-        self._canvas.unsetMapTool(self.map_tool)
+        self.page.leave()
         super().closeEvent(event)
 
     def list_records(self) -> None:
@@ -193,7 +107,7 @@ class ReviewDock(QDockWidget):
             )
         self.records.setCurrentIndex(max(0, self.records.findData(chosen)))
         if self.records.currentData() != chosen or not layers:
-            self.reload()
+            self._start()
 
     def choose(self, layer: Any) -> None:
         """The record or the survey that a layer is of, if it is of any."""
@@ -202,161 +116,51 @@ class ReviewDock(QDockWidget):
             same = cracks is layer or (record_of(layer) and record_of(layer) == record_of(cracks))
             if same and index != self.records.currentIndex():
                 self.records.setCurrentIndex(index)
-                self._guarded(self.reload)
+                self.page.act(self._start)
 
-    def reload(self) -> None:
-        layer, self.queue = QgsProject.instance().mapLayer(self.records.currentData() or ""), None
-        record, worst_first = record_of(layer), self.order.currentIndex() == 1
-        for button in (*self._for_record, *self._for_layers):
-            button.setVisible((button in self._for_record) == bool(record or not layer))
-        if layer:
-            for signal in (
-                layer.dataSourceChanged,
-                layer.subsetStringChanged,
-                layer.afterCommitChanges,
+    def _start(self) -> None:
+        if layer := self.layer:
+            for signal, slot in (
+                (layer.dataSourceChanged, self._replaced),
+                (layer.subsetStringChanged, self._replaced),
+                (layer.afterCommitChanges, self._saved),
             ):
                 with suppress(TypeError):  # connected already
-                    signal.connect(self._replaced, Qt.ConnectionType.UniqueConnection)
-            self.queue = (
-                RecordQueue(layer, worst_first, record)
-                if record
-                else CrackQueue(layer, worst_first)
-            )
-            self.footage = Footage(layer_file(layer), self)
-        self.show_crack()
+                    signal.connect(slot, Qt.ConnectionType.UniqueConnection)
+        self._offer_pages(prefer_strips=True)
+
+    def reload(self) -> None:
+        """After the layers have changed. A record's first strips are shown at once."""
+        self._offer_pages(prefer_strips=not self.pages.isTabEnabled(0))
+
+    def _offer_pages(self, prefer_strips: bool) -> None:
+        record = record_of(self.layer)
+        with_strips = bool(record and has_screens(record))
+        self.pages.blockSignals(True)
+        self.pages.setTabEnabled(0, with_strips)
+        if prefer_strips or not with_strips:
+            self.pages.setCurrentWidget(self.strips if with_strips else self.cracks)
+        self.pages.blockSignals(False)
+        self.learning.open(record)
+        self._open_page()
+
+    def _open_page(self) -> None:
+        """The other page lets go, so that it never undoes what was decided since."""
+        other = self.cracks if self.page is self.strips else self.strips
+        other.leave()
+        other.open(None)
+        self.page.open(self.layer)
 
     @pyqtSlot()
     def _replaced(self) -> None:
-        if self.queue and self.sender() is self.queue.layer:
-            self._guarded(self.reload)
+        if self.sender() is self.layer:
+            guarded(self._iface, self.reload)
+
+    @pyqtSlot()
+    def _saved(self) -> None:
+        if self.sender() is self.layer:
+            guarded(self._iface, self.page.follow_save)
 
     @pyqtSlot()
     def _layers_changed(self) -> None:
-        self._guarded(self.list_records, focus=False)
-
-    def _rewind(self) -> None:
-        self.picture.drawing = False
-        self.slider.setValue(0)
-        self._scrubbing.stop()
-
-    def _block(self) -> Block | None:
-        if isinstance(self.queue, RecordQueue) and self._place:
-            return self.queue.block_at(*self._place)
-        return None
-
-    def _look_at(self, place: tuple[float, float] | None) -> None:
-        self._place = place
-        block = self._block()
-        self.block.setText(block_caption(block) if block else "")
-
-    def show_crack(self) -> None:
-        crack = self.queue.crack() if self.queue else None
-        if not (self.queue and crack):
-            self.picture.present(
-                QImage(), tr("No crack to show. Open a record, and add drives to it.")
-            )
-            self.caption.clear()
-            self._look_at(None)
-            return
-        self.footage.video, self.footage.clip = crack.video, crack.clip_id
-        self.footage.anchor_s = crack.video_s or 0
-        self._rewind()
-        self._look_at((crack.lon, crack.lat))
-        self._crack_in_view = True
-        self.picture.present(
-            QImage(crack.snapshot) if crack.snapshot else QImage(), tr("No photograph")
-        )
-        self.caption.setText(f"{self.queue.position + 1} / {len(self.queue.ids)}: {caption(crack)}")
-        self.kind.setCurrentIndex(self.kind.findData(crack.kind))
-        self.severity.setCurrentIndex(max(0, self.severity.findData(crack.severity)))
-        self.queue.layer.selectByIds([self.queue.ids[self.queue.position]])
-        to_map = QgsCoordinateTransform(
-            WGS84, self._canvas.mapSettings().destinationCrs(), QgsProject.instance()
-        )
-        self._canvas.setCenter(to_map.transform(QgsPointXY(crack.lon, crack.lat)))
-        self._canvas.refresh()
-
-    def decide(self, values: dict[str, Any], steps: int) -> None:
-        """Changes the crack in view, then moves on. From a clicked road, it only returns to it."""
-        if self.queue and self.queue.ids:
-            if values and self._crack_in_view:
-                self.queue.change(values)
-            self.queue.move(steps * self._crack_in_view)
-            self.show_crack()
-
-    def set_class(self, kind: str) -> None:
-        if self.picture.drawing:
-            self.kind.setCurrentIndex(self.kind.findData(kind))
-        elif self.queue and self._crack_in_view:
-            self.queue.change({"kind": kind})
-            self.show_crack()
-
-    def undo(self) -> None:
-        if self.queue:
-            self.queue.undo()
-            self.show_crack()
-
-    def _reviewing(self) -> CrackQueue:
-        if self.queue is None:
-            raise InputError(tr("Open a record first."))
-        return self.queue
-
-    def write_note(self) -> None:
-        if (crack := self._reviewing().crack()) and self._crack_in_view:
-            note, given = QInputDialog.getText(
-                self, tr("Note"), label(crack.kind), text=crack.note or ""
-            )
-            self.decide({"note": note.strip() or None} if given else {}, 0)
-
-    def rate_block(self) -> None:
-        queue, block = self.queue, self._block()
-        if not (isinstance(queue, RecordQueue) and block):
-            raise InputError(tr("Click a road of a record first."))
-        dialog = RatingDialog(block, self)
-        if dialog.exec():
-            queue.set_rating(block.block_id, *dialog.rating())
-            self._look_at(self._place)
-
-    def show_frame(self) -> None:
-        self.picture.present(self.footage.image(self.slider.value() / 10))
-
-    def show_road(self, point: QgsPointXY) -> None:
-        """A block that was never filmed can be rated all the same."""
-        crs = self._canvas.mapSettings().destinationCrs()
-        lon, lat = QgsCoordinateTransform(crs, WGS84, QgsProject.instance()).transform(point)
-        self._crack_in_view = False
-        self._rewind()
-        self._look_at((lon, lat))
-        self.picture.present(QImage(), tr("No photograph"))
-        self.caption.clear()
-        self.footage.video = None
-        reach = 2 * _CLICK_PX * self._canvas.mapUnitsPerPixel()
-        around = QgsRectangle.fromCenterAndSize(point, reach, reach)
-        self.footage.go_to_place(self._reviewing().coverage(), around, crs)
-        self.show_frame()
-        self.caption.setText(tr("The road at {time:.1f} s of the video.", time=self.footage.time_s))
-
-    def start_adding(self) -> None:
-        self.show_frame()
-        self.picture.drawing = True
-        self.kind.setCurrentIndex(max(0, self.kind.currentIndex()))
-        self.caption.setText(tr("Choose the class, then drag a box round the defect."))
-
-    def add_defect(self, box: list[float]) -> None:
-        queue = self._reviewing()
-        kind, folder = self.kind.currentData(), queue.snapshot_folder()
-        queue.add(self.footage.defect(queue.coverage(), kind, box, folder))
-        self.show_crack()
-
-    def update_ratings(self) -> None:
-        queue = self._reviewing()
-        update_ratings(queue.layer, queue.coverage(), queue.of_same_survey("SEGMENTS"))
-        self._iface.messageBar().pushSuccess(
-            "PaveTrace", tr("The ratings are updated. Save edits to keep them.")
-        )
-
-    def save(self) -> None:
-        cracks = self._reviewing().layer
-        for layer in (cracks, companion(cracks, "SEGMENTS")):
-            if layer and layer.isEditable() and not layer.commitChanges():
-                raise InputError(" ".join(layer.commitErrors()))
+        guarded(self._iface, self.list_records)

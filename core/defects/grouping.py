@@ -66,7 +66,8 @@ def group(
 class Defect:
     """One thing on the road. With no `members`, only an engineer's decision says that it is there.
 
-    `forward` is None where it is not known which way the car went that saw it.
+    `forward` is None where it is not known which way the car went that saw it. One that is
+    `doubted`, after learning from the review, does not count until someone decides about it.
     """
 
     defect_id: str
@@ -76,6 +77,7 @@ class Defect:
     along_m: float
     right_m: float
     forward: bool | None
+    doubted: bool = False
 
     @classmethod
     def seen_as(
@@ -124,6 +126,8 @@ class Defect:
             for each in found:
                 doubt *= 1 - (each.confidence or 0)
             crack.confidence = round((1 - doubt) * (self.passes / chances) ** 0.5, 3)
+        if self.doubted and self.decision is None:
+            crack.count = 0
         return crack
 
 

@@ -8,6 +8,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
 from ..defects.grouping import Defect
+from ..defects.observations import Observation
+from ..defects.photos import labelled_photo
 from ..defects.voting import FEWEST_VOTERS, MOST_COINCIDENCES, Ballot, Verdicts
 from ..progress import Progress
 from ..rating.blocks import score_block
@@ -20,10 +22,11 @@ from ..records import Block, Segment, columns
 from . import given
 from .geopackage import GeoPackage, Row, stored
 from .pending import Pending
-from .regrouping import members_of
+from .regrouping import folder_of, members_of
 from .roads import block_spans
 from .rows import from_row, read_decisions, read_lines, to_row, to_visit
 from .schema import GivenRating
+from .screens import note_screens, place_strips, reviewed_share
 
 # As many as fit easily in memory, with their defects.
 _SECTIONS_AT_ONCE = 400
@@ -50,6 +53,14 @@ def _batches(keys: Iterable[SectionKey]) -> Iterator[list[SectionKey]]:
         yield ordered[first : first + _SECTIONS_AT_ONCE]
 
 
+def _rescore(db: GeoPackage, observations: list[Observation]) -> set[str]:
+    """Gives them the confidence that was learnt, if any was. Returns the keys of the doubted."""
+    scores = {row["key"]: row for row in db.select("scores", "key", (o.key for o in observations))}
+    for seen in (seen for seen in observations if seen.key in scores):
+        seen.crack.confidence = scores[seen.key]["score"]
+    return {key for key, row in scores.items() if row["doubted"]}
+
+
 def _read_sections(db: GeoPackage, keys: Iterable[SectionKey]) -> dict[SectionKey, Section]:
     visits: list[Visit] = []
     placed: list[sqlite3.Row] = []
@@ -60,6 +71,7 @@ def _read_sections(db: GeoPackage, keys: Iterable[SectionKey]) -> dict[SectionKe
         placed += db.run("SELECT * FROM defects WHERE line_id = ? AND section = ?", *key)
     defect_ids = [row["defect_id"] for row in placed]
     members, decisions = members_of(db, defect_ids), read_decisions(db, defect_ids)
+    doubted = _rescore(db, [seen for own in members.values() for seen in own])
     defects = [
         Defect(
             defect_id=row["defect_id"],
@@ -69,6 +81,7 @@ def _read_sections(db: GeoPackage, keys: Iterable[SectionKey]) -> dict[SectionKe
             along_m=row["along_m"],
             right_m=row["right_m"],
             forward=None if row["forward"] is None else bool(row["forward"]),
+            doubted=all(seen.key in doubted for seen in members[row["defect_id"]]),
         )
         for row in placed
     ]
@@ -131,12 +144,17 @@ def _write_changes(db: GeoPackage, table: str, before: sqlite3.Row, row: Row) ->
         db.update(table, before["fid"], changes)
 
 
-def _write_cracks(db: GeoPackage, findings: list[Finding]) -> None:
+def _write_cracks(db: GeoPackage, findings: list[Finding], pending: Pending) -> None:
     """An earlier survey's defects leave the layer, unless something was decided about them."""
     rows = db.select("cracks", "defect_id", (finding.crack.defect_id for finding in findings))
     before = {row["defect_id"]: row for row in rows}
+    folder = folder_of(db)
     for finding in findings:
         row = before.get(finding.crack.defect_id)
+        if finding.decided:
+            finding.crack.snapshot = labelled_photo(finding.crack, folder)
+        if row and row["snapshot"] not in (None, finding.crack.snapshot):
+            pending.pictures.add(row["snapshot"])
         if finding.outdated and not finding.decided:
             db.delete("cracks", "fid", [row["fid"]] if row else [])
         elif row:
@@ -174,7 +192,7 @@ def _write_blocks(db: GeoPackage, spans: dict[str, list[Span]], settled: Settled
     db.delete("history", "block_id", spans)
     for row in db.select("blocks", "block_id", spans):
         block, surveys = score_block(spans[row["block_id"]], settled)
-        block.block_id = row["block_id"]
+        block.block_id, block.reviewed = row["block_id"], reviewed_share(db, row["block_id"])
         history = given.history(block, surveys, ratings[block.block_id])
         given.apply(block, spans[block.block_id][0].line, ratings[block.block_id])
         block.history = (
@@ -192,7 +210,7 @@ def _write_segments(db: GeoPackage, spans: dict[int, Span], settled: Settled) ->
     for row in rows:
         segment, block = blank_segment(spans[row["fid"]], None), blocks.get(row["block_id"])
         score_segment(segment, spans[row["fid"]], settled)
-        if block and block["rated_by"] in (given.ENGINEER, given.IMPORT):
+        if block and block["rated_by"] not in (None, "survey"):
             given.overrule(
                 segment, block["pci_est"], block["rated_by"], date.fromisoformat(block["surveyed"])
             )
@@ -202,6 +220,7 @@ def _write_segments(db: GeoPackage, spans: dict[int, Span], settled: Settled) ->
 
 
 def rate_sections(db: GeoPackage, pending: Pending, progress: Progress) -> None:
+    place_strips(db, pending)
     verdicts, done = _verdicts(db, pending, progress), 0
     for keys in _batches(pending.sections):
         progress.reach(done / len(pending.sections))
@@ -220,8 +239,8 @@ def rate_sections(db: GeoPackage, pending: Pending, progress: Progress) -> None:
             db, {key for span in spans for key in span.sections()} | set(keys)
         )
         settled = {key: (section, section.findings(verdicts)) for key, section in sections.items()}
-        _write_cracks(
-            db, [finding for key in keys if key in settled for finding in settled[key][1]]
-        )
+        changed = [settled[key] for key in keys if key in settled]
+        _write_cracks(db, [finding for _, findings in changed for finding in findings], pending)
+        note_screens(db, keys, settled)
         _write_blocks(db, blocks, settled)
         _write_segments(db, segments, settled)
