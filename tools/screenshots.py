@@ -8,11 +8,11 @@ from pathlib import Path
 
 from .qgis_process import QgisProcess
 
-_WALK = """
+_START = """
 import sys
 sys.path.append({plugins!r})
-from pavetrace.tools.walkthrough import start
-start({images!r})
+from {module} import start
+start({argument!r})
 """
 _SETTINGS = r"""
 [PythonPlugins]
@@ -23,23 +23,29 @@ NewsFeed\httpsfeedqgisorg\disabled=true
 """
 
 
+def run_in_window(home: Path, module: str, argument: Path) -> None:
+    """Starts QGIS in `home`, under Xvfb, and calls the module's `start` inside it."""
+    qgis = QgisProcess(home / "qgis")
+    (qgis.home / "profiles/default/QGIS").mkdir(exist_ok=True)
+    (qgis.home / "profiles/default/QGIS/QGIS3.ini").write_text(_SETTINGS)
+    script = _START.format(plugins=str(qgis.plugins), module=module, argument=str(argument))
+    (home / "start.py").write_text(script)
+    environment = qgis.environment | {"QT_QPA_PLATFORM": "xcb", "HOME": str(home)}
+    command = ["qgis", "--nologo", "--noversioncheck", "--code", str(home / "start.py")]
+    screen = ["xvfb-run", "-a", "-s", "-screen 0 1400x860x24"]
+    subprocess.run([*screen, *command], env=environment, cwd=home, check=True, timeout=900)
+
+
 def main(demo: Path, images: Path) -> None:
     images.mkdir(parents=True, exist_ok=True)
     shutil.copy(demo / "map.png", images / "map.png")
     with tempfile.TemporaryDirectory(prefix="survey") as name:
         home = Path(name)
-        qgis = QgisProcess(home / "qgis")
         shutil.copy(demo / "roads.geojson", home)
         (home / "monday").mkdir()
         for file in ("drive.mp4", "track.gpx"):
             shutil.copy(demo / file, home / "monday")
-        (qgis.home / "profiles/default/QGIS").mkdir(exist_ok=True)
-        (qgis.home / "profiles/default/QGIS/QGIS3.ini").write_text(_SETTINGS)
-        script = _WALK.format(plugins=str(qgis.plugins), images=str(images))
-        (home / "walk.py").write_text(script)
-        environment = qgis.environment | {"QT_QPA_PLATFORM": "xcb", "HOME": name}
-        command = ["qgis", "--nologo", "--noversioncheck", "--code", str(home / "walk.py")]
-        subprocess.run(command, env=environment, cwd=home, check=True, timeout=600)
+        run_in_window(home, "pavetrace.tools.walkthrough", images)
 
 
 if __name__ == "__main__":

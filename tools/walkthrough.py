@@ -2,6 +2,7 @@
 
 import os
 import traceback
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,8 @@ from qgis.PyQt.QtCore import QTimer
 from qgis.PyQt.QtTest import QTest
 from qgis.PyQt.QtWidgets import QApplication, QDockWidget
 from qgis.utils import iface, plugins
+
+from ..core.reviewing.screen import read_screen
 
 _RECORD = "roads survey/town.gpkg"
 
@@ -73,7 +76,10 @@ class _Walk:
         iface.mapCanvas().zoomToFullExtent()
         self.choose("Review cracks")
         dock = self.menu.dock
-        QTest.keyClicks(dock, "cr")
+        # On to the screen with the most findings.
+        session = dock.strips.session
+        findings = [len(read_screen(session.record, number).marks) for number in session.numbers]
+        QTest.keyClicks(dock, " " * findings.index(max(findings)))
         iface.messageBar().clearWidgets()
         self.shoot(window, "review")
         dock.close()
@@ -91,9 +97,15 @@ def _or_quit(step: Any) -> None:
         os._exit(1)
 
 
-def start(images: str) -> None:
-    def walk_and_leave() -> None:
-        _Walk(Path(images)).walk()
+def then_leave(work: Callable[[], None]) -> None:
+    """Does the work once QGIS has started."""
+
+    def work_and_leave() -> None:
+        work()
         os._exit(0)
 
-    QTimer.singleShot(1500, lambda: _or_quit(walk_and_leave))
+    QTimer.singleShot(1500, lambda: _or_quit(work_and_leave))
+
+
+def start(images: str) -> None:
+    then_leave(lambda: _Walk(Path(images)).walk())
