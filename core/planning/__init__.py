@@ -1,5 +1,7 @@
-"""Segments, prices and a budget in; a work programme out."""
+"""Rated roads, prices and budgets in; a programme of work and its forecast out."""
 
-from .jobs import Plan, plan
+from .one_year import Plan, plan
+from .policy import Policy
+from .several_years import Programme, programme
 
-__all__ = ["Plan", "plan"]
+__all__ = ["Plan", "Policy", "Programme", "plan", "programme"]

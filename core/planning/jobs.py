@@ -1,165 +1,259 @@
-"""Joining segments into jobs, and ranking them."""
+"""An optimum as a list of jobs, funded or not, each with its reason."""
 
 from __future__ import annotations
 
-import math
 from collections import defaultdict
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+import shapely
 
 from ..errors import InputError
 from ..language import tr
-from ..records import LANE_WIDTH_M, Job, Segment, Work
-from .knapsack import in_order, most_benefit
-from .treatments import Treatment, read_treatments
+from ..records import Segment
+from ..tables import listed
+from .courses import NONE
+from .doubt import doubts
+from .effects import Offer
+from .neighbours import runs_of
+from .planner import Optimum, Planner
+from .policy import Policy
+from .reasons import Reasons, in_doubt
+from .results import EXAMPLE_PRICES, OWN_PRICES, Job
+from .treatments import POTHOLES, are_examples
 
-LONGEST_JOB_M = 500
+EXAMPLE_CURRENCY = "US$"
 
 
 @dataclass
-class Plan:
-    """`work` has one entry per segment. Benefits are square metres x years added x weight."""
+class Listing:
+    """`members` numbers each job's segments. `idle` says why the rest of the lots have no job."""
 
-    work: list[Work]
     jobs: list[Job]
-    cost: float
-    benefit: float
-    worst_first_benefit: float
+    members: list[list[int]]
+    idle: dict[int, str]
 
-    @property
-    def gain_pct(self) -> float:
-        return (
-            round(100 * (self.benefit / self.worst_first_benefit - 1), 1)
-            if self.worst_first_benefit
-            else 0.0
+
+def pricing(policy: Policy) -> dict[str, Any]:
+    """The example prices are dollars, whatever the user's currency."""
+    if are_examples(policy.treatments):
+        return {"prices": EXAMPLE_PRICES, "currency": EXAMPLE_CURRENCY}
+    return {"prices": OWN_PRICES, "currency": policy.currency or None}
+
+
+def _place(segments: Sequence[Segment] | Sequence[Job]) -> dict[str, Any]:
+    first, last = segments[0], segments[-1]
+    line = first.line
+    if len(segments) > 1 and line is not None:
+        parts = shapely.get_parts([segment.line for segment in segments])
+        line = shapely.line_merge(shapely.multilinestrings(parts), directed=True)
+    block_ids = {getattr(segment, "block_id", None) for segment in segments}
+    return {
+        "line": line,
+        "road_id": first.road_id,
+        "block_id": (block_ids.pop() or None) if len(block_ids) == 1 else None,
+        "street": getattr(first, "street", None),
+        "from_street": getattr(first, "from_street", None),
+        "to_street": getattr(last, "to_street", None),
+        "from_m": first.from_m,
+        "to_m": last.to_m,
+        "length_m": round(sum(segment.length_m for segment in segments), 2),
+    }
+
+
+class _Lister:
+    def __init__(self, planner: Planner, optimum: Optimum) -> None:
+        self.planner, self.optimum, self.policy = planner, optimum, planner.policy
+        self._pricing = pricing(self.policy)
+        self.reasons = Reasons(planner, optimum, self._pricing["currency"])
+        self._doubts = doubts(planner, optimum)
+
+    def _job(self, members: list[int], year: int, **facts: Any) -> tuple[Job, list[int]]:
+        job = Job(
+            **_place([self.planner.segments[index] for index in members]),
+            **self._pricing,
+            year=self.policy.start.year + year,
+            budget=float(self.optimum.outcome.budgets[year] / 100),
+            **facts,
+        )
+        return job, members
+
+    def _of_lot(
+        self, lot: int, offer: Offer, index: int, reason: str, is_first: bool, **facts: Any
+    ) -> tuple[Job, list[int]]:
+        rule, doubt = self.policy.treatments[offer.treatment], self._doubts.get(lot)
+        quantity = {"crack_m" if rule.cost_per_m else "treated_m2": round(offer.quantity[index], 1)}
+        return self._job(
+            self.planner.members[lot],
+            offer.year,
+            treatment=rule.treatment,
+            mends=rule.mends,
+            cost=float(offer.cents[index] / 100),
+            pci_est=round(float(self.planner.lots.pci_unfilled[lot]), 1),
+            pci_before=float(offer.pci[index]),
+            uncertain=bool(doubt and is_first),
+            reason=f"{reason} {in_doubt(doubt)}" if doubt and is_first else reason,
+            **{name: float(value) for name, value in (quantity | facts).items()},
         )
 
+    def funded(self) -> Iterator[tuple[Job, list[int]]]:
+        treated = set()
+        for done in self.optimum.outcome.played.done:
+            for index, lot in enumerate(done.offer.which.tolist()):
+                is_first = lot not in treated
+                treated.add(lot)
+                job, members = self._of_lot(
+                    lot,
+                    done.offer,
+                    index,
+                    self.reasons.chosen(lot, done.offer, index, is_first),
+                    is_first,
+                    pci_after=done.pci_after[index],
+                    benefit=round(done.benefit[index], 1),
+                )
+                job.funded = True
+                yield job, members
 
-@dataclass
-class _Run:
-    treatment: Treatment
-    members: list[int] = field(default_factory=list)
-    cents: int = 0
-    benefit: float = 0.0
-    length_m: float = 0.0
-    pci_metres: float = 0.0
+    def passed_over(self, lots: Sequence[int]) -> Iterator[tuple[Job, list[int]]]:
+        effects, by_offer = self.planner.effects, defaultdict(list)
+        for lot in lots:
+            offer, index = self.reasons.needed(lot)
+            by_offer[offer.year, offer.treatment].append((lot, offer, index))
+        for alike in by_offer.values():
+            after, benefit = effects.carry_out(effects.start(), alike[0][1])
+            pci_after = effects.pci(after, alike[0][1].year)
+            for lot, offer, index in alike:
+                yield self._of_lot(
+                    lot,
+                    offer,
+                    index,
+                    self.reasons.passed_over(lot),
+                    True,
+                    pci_after=pci_after[index],
+                    benefit=round(benefit[index], 1),
+                )
 
-
-def _continues(before: Segment, after: Segment) -> bool:
-    if before.road_id != after.road_id or abs(before.to_m - after.from_m) > 0.05:
-        return False
-    return before.line is None or before.line.distance(after.line) < 1e-5
-
-
-def _runs(
-    segments: Sequence[Segment],
-    treatments: Sequence[Treatment],
-    weights: Sequence[float],
-    budget: int,
-    work: list[Work],
-) -> list[_Run]:
-    """Neighbours that need the same treatment, up to a size that can be let and afforded."""
-    runs: list[_Run] = []
-    # By where they end, since roads that share a name may share chainages too.
-    growing: dict[tuple[str, int], list[_Run]] = defaultdict(list)
-    for index in sorted(
-        range(len(segments)), key=lambda i: (segments[i].road_id, segments[i].from_m)
-    ):
-        segment = segments[index]
-        if segment.pci_est is None or segment.condition in ("unsurveyed", "excluded"):
-            work[index].reason = tr("Not rated, so no work is planned.")
-            continue
-        treatment = next((rule for rule in treatments if rule.suits(segment)), None)
-        if treatment is None:
-            work[index].reason = tr("No treatment applies at PCI {pci:.0f}.", pci=segment.pci_est)
-            continue
-        area_m2 = segment.length_m * (segment.width_m or LANE_WIDTH_M)
-        cents = max(1, round(100 * area_m2 * treatment.cost_per_m2))
-        ending_here = growing[segment.road_id, round(segment.from_m)]
-        run = next((r for r in ending_here if _continues(segments[r.members[-1]], segment)), None)
-        if not (
-            run
-            and run.treatment is treatment
-            and run.length_m + segment.length_m <= LONGEST_JOB_M + 1
-            and (run.cents + cents <= budget or min(cents, run.cents) > budget)
-        ):
-            runs.append(run := _Run(treatment))
-        benefit = area_m2 * treatment.years_added * weights[index]
-        work[index] = Work(treatment.treatment, cents / 100, benefit=round(benefit, 1))
-        run.members.append(index)
-        growing[segment.road_id, round(segment.to_m)].append(run)
-        run.cents += cents
-        run.benefit += benefit
-        run.length_m += segment.length_m
-        run.pci_metres += segment.length_m * segment.pci_est
-    return runs
-
-
-def _reason(run: _Run, pci: float, funded: bool, budget: int) -> str:
-    why = tr(
-        "PCI {pci:.0f} calls for {treatment}, adding {years:g} years.",
-        pci=pci,
-        treatment=run.treatment.treatment,
-        years=run.treatment.years_added,
-    )
-    if funded:
-        return f"{why} {tr('Funded: part of the best use of the budget.')}"
-    if run.cents > budget:
-        return f"{why} {tr('Not funded: it costs more than the whole budget.')}"
-    return f"{why} {tr('Not funded: other jobs give more for the money.')}"
+    def potholes(self) -> Iterator[tuple[Job, list[int]]]:
+        planner, filled = self.planner, self.optimum.outcome.filled
+        potholes, lots = planner.potholes, planner.lots
+        unfilled = potholes.count - filled.sum(axis=1)
+        batches = [(year, counts, True) for year, counts in enumerate(filled.T)]
+        for year, counts, funded in (*batches, (0, unfilled, False)):
+            cents = potholes.cents_each(self.policy.price_level(year))
+            before, after = (
+                lots.curve().later(pci, lots.years_since + year).round(1).tolist()
+                for pci in (lots.pci_unfilled, lots.pci)
+            )
+            for index in np.flatnonzero(counts).tolist():
+                number = int(potholes.segment[index])
+                lot = planner.lot_of[number]
+                yield self._job(
+                    [number],
+                    year,
+                    treatment=potholes.rules[index].treatment,
+                    mends=POTHOLES,
+                    potholes=int(counts[index]),
+                    cost=float(counts[index] * cents[index] / 100),
+                    pci_est=planner.segments[number].pci_est,
+                    pci_before=None if lot == NONE else before[lot],
+                    pci_after=None if lot == NONE else after[lot],
+                    funded=funded,
+                    reason=tr("Funded: potholes are made safe first.")
+                    if funded
+                    else tr("Not funded: the budget does not cover all the potholes."),
+                )
 
 
-def plan(
-    segments: Sequence[Segment],
-    budget: float,
-    treatments: Sequence[Treatment] | None = None,
-    importance: Sequence[float | None] | None = None,
-) -> Plan:
-    """`importance` weights each segment's benefit; a missing one counts as the median."""
-    importance = importance or [None] * len(segments)
-    usual = float(np.median([weight for weight in importance if weight is not None] or [1]))
-    weights = [usual if weight is None else weight for weight in importance]
-    if not all(0 <= value < math.inf for value in (budget, *weights)):
-        raise InputError(tr("The budget and the weights must be numbers, zero or more."))
-    cents = math.floor(round(budget * 100, 4))
-    work = [Work() for _ in segments]
-    runs = _runs(segments, treatments or read_treatments(), weights, cents, work)
-    costs, benefits = (
-        np.array([r.cents for r in runs], np.int64),
-        np.array([r.benefit for r in runs]),
-    )
-    pcis = np.array([run.pci_metres / max(run.length_m, 1e-9) for run in runs])
-    worst_first = in_order(np.argsort(pcis, kind="stable"), costs, cents)
-    funded = max(most_benefit(benefits, costs, cents), worst_first, key=lambda f: benefits[f].sum())
-    jobs = []
-    ranking = np.lexsort((pcis, -(benefits / costs).round(6), ~funded))
-    for priority, index in enumerate(ranking.tolist(), 1):
-        run, paid = runs[index], bool(funded[index])
-        first, last = segments[run.members[0]], segments[run.members[-1]]
-        reason = _reason(run, pcis[index], paid, cents)
-        for member in run.members:
-            work[member].priority, work[member].funded, work[member].reason = priority, paid, reason
-        jobs.append(
-            Job(
-                priority=priority,
-                road_id=first.road_id,
-                from_m=first.from_m,
-                to_m=last.to_m,
-                pci_est=round(float(pcis[index]), 1),
-                treatment=run.treatment.treatment,
-                cost=run.cents / 100,
-                benefit=round(run.benefit, 1),
-                funded=paid,
-                reason=reason,
+def _rank(jobs: list[Job]) -> None:
+    """Funded jobs first: by year, potholes, then benefit for the money."""
+
+    def kind(job: Job) -> tuple[bool, int | None, bool, str]:
+        return not job.funded, job.year, job.mends != POTHOLES, job.treatment
+
+    runs: list[list[Job]] = []
+    alike = defaultdict(list)
+    for job in jobs:
+        alike[kind(job)].append(job)
+    for some in alike.values():
+        runs += [[some[index] for index in run] for run in runs_of(some, lambda *_: True)]
+
+    def standing(run: list[Job]) -> tuple:
+        worth = sum(job.benefit for job in run) / sum(job.cost for job in run)
+        return *kind(run[0])[:3], -round(worth, 6), run[0].pci_est or 0
+
+    for priority, run in enumerate(sorted(runs, key=standing), 1):
+        for job in run:
+            job.priority = priority
+
+
+def _check_forced(planner: Planner, optimum: Optimum) -> None:
+    def names(lots: list[int]) -> str:
+        segments = (planner.segments[planner.members[lot][0]] for lot in lots)
+        return listed(getattr(segment, "block_id", None) or segment.road_id for segment in segments)
+
+    if optimum.forced.unpaid:
+        raise InputError(
+            tr(
+                "The budget cannot pay for all that is forced in: {names} did not fit. Raise it, "
+                "or force less in.",
+                names=names(optimum.forced.unpaid),
             )
         )
-    spent = int(costs[funded].sum()) / 100
-    return Plan(
-        work=work,
-        jobs=jobs,
-        cost=spent,
-        benefit=float(benefits[funded].sum()),
-        worst_first_benefit=float(benefits[worst_first].sum()),
+    if optimum.forced.unsuited:
+        planner.progress.warn(
+            tr(
+                "No treatment of the table suits {names} in the years asked for, so they cannot be "
+                "forced in.",
+                names=names(optimum.forced.unsuited),
+            )
+        )
+
+
+def list_jobs(planner: Planner, optimum: Optimum) -> Listing:
+    """In the order of their priorities."""
+    _check_forced(planner, optimum)
+    lister = _Lister(planner, optimum)
+    untreated = np.flatnonzero((optimum.timetable == NONE).all(axis=1)).tolist()
+    wanting = [lot for lot in untreated if lot in lister.reasons.offers]
+    found = [*lister.potholes(), *lister.funded(), *lister.passed_over(wanting)]
+    _rank([job for job, _ in found])
+    found.sort(key=lambda pair: (pair[0].priority, pair[0].from_m))
+    pci = planner.effects.pci(planner.effects.start(), 0)
+    return Listing(
+        jobs=[job for job, _ in found],
+        members=[members for _, members in found],
+        idle={
+            lot: lister.reasons.nothing_suits(lot, pci[lot])
+            for lot in untreated
+            if lot not in lister.reasons.offers
+        },
     )
+
+
+def gain_pct(benefit: float, of_worst_first: float) -> float:
+    return round(100 * (benefit / of_worst_first - 1), 1) if of_worst_first else 0.0
+
+
+def joined(parts: Sequence[Job]) -> Job:
+    """Those of one priority as one job."""
+    parts = sorted(parts, key=lambda part: part.from_m)
+    values = vars(parts[0]) | _place(parts)
+    for name in ("cost", "benefit", "treated_m2", "crack_m", "potholes"):
+        if values[name] is not None:
+            values[name] = round(sum(getattr(part, name) or 0 for part in parts), 2)
+    for name in ("pci_est", "pci_before", "pci_after"):
+        if all(getattr(part, name) is not None for part in parts) and values["length_m"]:
+            total = sum(getattr(part, name) * part.length_m for part in parts)
+            values[name] = round(total / values["length_m"], 1)
+    doubtful = next((part for part in parts if part.uncertain), parts[0])
+    return replace(Job(**values), uncertain=doubtful.uncertain, reason=doubtful.reason)
+
+
+def by_priority(jobs: Sequence[Job]) -> list[Job]:
+    """Neighbours that are let together as one. The reason is that of one of their pieces."""
+    parts = defaultdict(list)
+    for job in jobs:
+        parts[job.priority, job.mends != POTHOLES].append(job)
+    return [some[0] if len(some) == 1 else joined(some) for _, some in sorted(parts.items())]

@@ -2,111 +2,138 @@
 
 from __future__ import annotations
 
+import csv
+import io
 import math
 import re
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
-from ..defect_classes import CLASSES, COUNT, MENDED, OPEN, total_field
 from ..errors import InputError
 from ..language import tr
-from ..rating.pci import estimate
-from ..records import LANE_WIDTH_M, Segment
-from ..tables import decode, find_table, number, words
+from ..numbers import decimal_mark, read_numbers
+from ..progress import QUIET, Progress
+from ..tables import decode, find_table, listed, words
+from .price_columns import (
+    LISTS,
+    PRICES,
+    US_PRICES,
+    Column,
+    Headings,
+    recognise,
+)
 
 DEFAULT_TABLE = Path(__file__).with_name("treatments.csv")
-
-
-def _pci_of_open_defects(segment: Segment) -> float:
-    """Sealed cracks and patches lower the PCI, but call for no more sealing or patching."""
-    if not any(getattr(segment, total_field(kind)) for kind in MENDED):
-        return segment.pci_est or 0
-    quantities: dict[tuple[str, str | None], float] = {
-        (kind, None): getattr(
-            segment, f"n_{kind}" if CLASSES[kind].measure == COUNT else total_field(kind)
-        )
-        for kind in OPEN
-    }
-    area_m2 = segment.seen_m2 or segment.length_m * (segment.width_m or LANE_WIDTH_M)
-    return max(segment.pci_est or 0, estimate(quantities, area_m2))
+#: What a treatment mends.
+SURFACE, CRACKS, PATCHES, POTHOLES = "surface", "cracks", "patches", "potholes"
+_SUMMING_UP = {
+    *("total", "totals", "subtotal", "sub", "grand", "sum", "average", "mean", "cost", "costs"),
+    *("gesamt", "summe", "totaal", "totale", "suma", "soma", "somme", "general"),
+}
 
 
 @dataclass(frozen=True)
 class Treatment:
-    """A `local` treatment mends single defects. None means: if its name says so."""
+    """One of the four prices is set: by the road's area, cracks, alligator area or potholes.
+
+    A `local` treatment mends single defects. None means: if its price or its name says so.
+    """
 
     treatment: str
-    cost_per_m2: float
-    years_added: float
+    cost_per_m2: float = 0
+    years_added: float = 0
     pci_min: float = 0
     pci_max: float = 100
     alligator_pct_max: float = 100
     local: float | None = None
+    cost_per_m: float = 0
+    cost_per_patch_m2: float = 0
+    cost_per_pothole: float = 0
+    alligator_pct_min: float = 0
+    pci_after: float = 0
+    wait_years: float | None = None
+    classes: tuple[str, ...] = ()
+    surfaces: tuple[str, ...] = ()
 
     @property
-    def is_local(self) -> bool:
-        if self.local is None:
-            return any(word in self.treatment.lower() for word in ("crack", "patch"))
-        return bool(self.local)
+    def price(self) -> float:
+        return float(sum(getattr(self, name) for name in PRICES))
 
-    def suits(self, segment: Segment) -> bool:
-        """A PCI on the boundary between two rules belongs to the lower one, as with `condition`."""
-        pci = segment.pci_est
-        if pci is None or not (self.pci_min < pci <= self.pci_max or pci == self.pci_min == 0):
-            return False
-        if self.is_local and _pci_of_open_defects(segment) > self.pci_max:
-            return False
-        area_m2 = segment.seen_m2 or math.inf
-        return (
-            100 * segment.alligator_m2 / area_m2 <= self.alligator_pct_max
-            or self.alligator_pct_max >= 100
-        )
+    @property
+    def mends(self) -> str:
+        name = self.treatment.lower()
+        if self.cost_per_pothole:
+            return POTHOLES
+        if self.cost_per_patch_m2:
+            return PATCHES
+        if self.cost_per_m:
+            return CRACKS
+        is_local = ("crack" in name or "patch" in name) if self.local is None else self.local
+        return SURFACE if not is_local else PATCHES if "patch" in name else CRACKS
 
-
-_COLUMNS = [field.name for field in fields(Treatment)]
-_REQUIRED = _COLUMNS[:3]
+    @property
+    def wait(self) -> int:
+        """Years to the next job. Unless given, so long that no treatment holds a road for ever."""
+        return max(1, math.ceil(self.wait_years or self.years_added + 1))
 
 
-def _recognise(headings: list[str]) -> dict[str, int] | None:
-    names = ["_".join(words(heading.replace("²", "2"))) for heading in headings]
-    columns = {name: names.index(name) for name in _COLUMNS if name in names}
-    return columns if columns.keys() >= set(_REQUIRED) else None
+def _is_sound(treatment: Treatment) -> bool:
+    prices = [getattr(treatment, name) for name in PRICES]
+    return bool(
+        treatment.treatment
+        and sorted(prices)[:-1] == [0] * (len(PRICES) - 1)
+        and treatment.price > 0
+        and (treatment.years_added > 0 or treatment.pci_after > 0 or treatment.mends == POTHOLES)
+        and treatment.pci_min < treatment.pci_max
+        and treatment.pci_after <= 100
+    )
 
 
-def _amount(text: str, line: int) -> float:
-    bare = re.sub(r"[\s$€£¥%']", "", text)
-    if re.fullmatch(r"[1-9]\d{0,2},\d{3}", bare):
-        raise InputError(
-            tr(
-                'Line {line}: "{text}" could be thousands or a decimal. Write it with no comma.',
-                line=line,
-                text=text,
-            )
-        )
-    return number(bare, line)
+def _is_a_treatment(name: str, row: list[str]) -> bool:
+    """Not a total, nor a note or a subheading with nothing beside it."""
+    is_total = bool(name) and set(words(name)) <= _SUMMING_UP
+    return not is_total and sum(map(bool, row)) > 1
 
 
-def _treatments(columns: dict[str, int], rows: Iterable[tuple[int, list[str]]]) -> list[Treatment]:
-    table = []
-    for line, row in rows:
-        name = row[columns["treatment"]]
-        values = {
-            c: _amount(row[i], line) for c, i in columns.items() if c != "treatment" and row[i]
-        }
-        complete = name and all(values.get(column, 0) > 0 for column in _REQUIRED[1:])
-        ordered = values.get("pci_min", 0) < values.get("pci_max", 100)
-        if not (complete and ordered and all(map(math.isfinite, values.values()))):
+def _treatments(
+    headings: Headings,
+    rows: Iterable[tuple[int, list[str]]],
+    usual_mark: str | None,
+    progress: Progress,
+) -> list[Treatment]:
+    name_at = next(column.index for column in headings.known if column.field == "treatment")
+    kept = [(line, row) for line, row in rows if _is_a_treatment(row[name_at], row)]
+    if not kept:
+        raise _not_a_table()
+    lines = [line for line, _ in kept]
+
+    def cells(column: Column) -> list[str]:
+        return [row[column.index] for _, row in kept]
+
+    numeric = [column for column in headings.known if column.field not in ("treatment", *LISTS)]
+    mark = decimal_mark(cell for column in numeric for cell in cells(column)) or usual_mark
+    fields: list[dict] = [{"treatment": row[name_at]} for _, row in kept]
+    for column in numeric:
+        for own, value in zip(fields, read_numbers(cells(column), column.heading, lines, mark)):
+            if value is not None:
+                own[column.field] = value / column.unit
+    for column in (column for column in headings.known if column.field in LISTS):
+        for own, cell in zip(fields, cells(column)):
+            names = (name.strip().casefold() for name in re.split("[,;|]", cell))
+            own[column.field] = tuple(filter(None, names))
+    table = [Treatment(**own) for own in fields]
+    for line, treatment in zip(lines, table):
+        if not _is_sound(treatment):
             raise InputError(
                 tr(
-                    "Line {line} of the treatments needs a name, a cost and years above zero, "
-                    "and a pci_min below its pci_max.",
+                    "Line {line} of the treatments needs a name, one price and years above zero, "
+                    "a pci_min below its pci_max, and no pci_after above 100.",
                     line=line,
                 )
             )
-        table.append(Treatment(name, **values))
-    if not table:
-        raise _not_a_table()
+    headings.check_unknown(progress)
     return table
 
 
@@ -115,23 +142,42 @@ def _not_a_table() -> InputError:
         tr(
             "The treatments table needs the columns {columns}, and at least one row. "
             "Start from a copy of {path}.",
-            columns=", ".join(_REQUIRED),
+            columns=listed(["treatment", "cost_per_m2", "years_added"]),
             path=DEFAULT_TABLE,
         )
     )
 
 
-def treatments_from_rows(rows: Sequence[list[str]]) -> list[Treatment]:
-    """From a spreadsheet's cells, with the headings in any row."""
+def treatments_from_rows(rows: Sequence[list[str]], progress: Progress = QUIET) -> list[Treatment]:
+    """From a spreadsheet's cells, whose numbers have decimal points. Any row may head them."""
     for index, row in enumerate(rows):
-        if columns := _recognise(row):
-            numbered = enumerate(rows[index + 1 :], index + 2)
-            return _treatments(columns, ((line, cells) for line, cells in numbered if any(cells)))
+        if headings := recognise(row):
+            return _treatments(headings, enumerate(rows[index + 1 :], index + 2), ".", progress)
     raise _not_a_table()
 
 
-def read_treatments(path: Path = DEFAULT_TABLE) -> list[Treatment]:
-    table = find_table(decode(path.read_bytes()), _recognise)
+def read_treatments(path: Path = DEFAULT_TABLE, progress: Progress = QUIET) -> list[Treatment]:
+    table = find_table(decode(path.read_bytes()), recognise)
     if table is None:
         raise _not_a_table()
-    return _treatments(*table)
+    return _treatments(*table, None, progress)
+
+
+def example_table(us_units: bool) -> str:
+    """The example prices as a CSV file to start from."""
+    headings, *rows = csv.reader(io.StringIO(DEFAULT_TABLE.read_text("utf-8")))
+    for metric, (heading, unit) in US_PRICES.items() if us_units else ():
+        index = headings.index(metric)
+        headings[index] = heading
+        for row in (row for row in rows if row[index]):
+            row[index] = f"{float(row[index]) * unit:.2f}"
+    text = io.StringIO()
+    csv.writer(text).writerows([headings, *rows])
+    return text.getvalue()
+
+
+def are_examples(treatments: Sequence[Treatment]) -> bool:
+    """Whether the prices are still those of `example_table`, in either units."""
+    examples = {row.treatment: row.price for row in read_treatments()}
+    close = partial(math.isclose, rel_tol=0.005)
+    return all(close(row.price, examples.get(row.treatment, 0)) for row in treatments)

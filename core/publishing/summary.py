@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-import numpy as np
-import shapely
-
 from ..defect_classes import KINDS
 from ..geodesy import lengths_m
 from ..language import tr
-from ..records import Crack, Segment, Stretch, Work, gravity
+from ..planning.lots import area_m2
+from ..records import Crack, Segment, Stretch, condition
+from ..units import units
 from .palette import CONDITION_COLOURS, label
+from .places import defects_on, extent_of, gravest_first, street_of
 
 Table = list[list[Any]]
 WORST_PLACES = 6
@@ -26,29 +27,65 @@ class Place:
     crack: Crack | None
 
 
+def titled(title: str, unit: str | None) -> str:
+    return f"{title} ({unit})" if unit else title
+
+
+def pci_text(pci: float) -> str:
+    """A whole number, unless that would read as another condition."""
+    return (
+        f"{pci:.0f}"
+        if condition(round(pci)) == condition(pci)
+        else f"{max(pci, round(pci) + 0.1):.1f}"
+    )
+
+
 def mean_pci(segments: Sequence[Segment]) -> float | None:
+    """By area, as in the forecast."""
     rated = [s for s in segments if s.pci_est is not None and s.length_m]
-    total_m = sum(s.length_m for s in rated)
-    return round(sum((s.pci_est or 0) * s.length_m for s in rated) / total_m, 1) if rated else None
+    total_m2 = sum(map(area_m2, rated))
+    return round(sum((s.pci_est or 0) * area_m2(s) for s in rated) / total_m2, 1) if rated else None
 
 
-def kilometres(segments: Sequence[Segment]) -> dict[str, float]:
+def metres_by_condition(segments: Sequence[Segment]) -> dict[str, float]:
     totals = dict.fromkeys(CONDITION_COLOURS, 0.0)
     for segment in segments:
-        totals[segment.condition if segment.condition in totals else "unsurveyed"] += (
-            segment.length_m / 1000
-        )
+        known = segment.condition in totals
+        totals[segment.condition if known else "unsurveyed"] += segment.length_m
     return totals
 
 
 def condition_table(segments: Sequence[Segment]) -> Table:
-    totals = kilometres(segments)
+    totals, distance = metres_by_condition(segments), units().distance
     whole = sum(totals.values()) or 1
-    rows = [[label(name), round(km, 2), round(100 * km / whole, 1)] for name, km in totals.items()]
+    rows = [[label(name), distance.of(m), round(100 * m / whole, 1)] for name, m in totals.items()]
     return [
-        [tr("Condition"), tr("Kilometres"), tr("Percent")],
+        [tr("Condition"), titled(tr("Length"), distance.symbol), tr("Percent")],
         *(rows if totals["excluded"] else rows[:-1]),
     ]
+
+
+def headlines(segments: Sequence[Segment]) -> list[str]:
+    """The roads' condition, for a reader who is no engineer."""
+    totals, distance, pci = metres_by_condition(segments), units().distance, mean_pci(segments)
+    rated_m = totals["good"] + totals["fair"] + totals["poor"]
+    if pci is None or not rated_m:
+        return [tr("None of the roads has a PCI. Survey them, or import their ratings.")]
+    state = tr(
+        "The roads' mean condition index (PCI) is {pci} out of 100. Good is above 70; poor is 55 "
+        "or below. Of the {rated} rated, {good:.0%} is good, {fair:.0%} fair and {poor:.0%} poor.",
+        pci=pci_text(pci),
+        rated=distance.text(rated_m),
+        **{name: totals[name] / rated_m for name in ("good", "fair", "poor")},
+    )
+    facts = []
+    if dates := sorted({str(s.surveyed) for s in segments if s.surveyed and s.pci_est is not None}):
+        facts.append(tr("Rated {dates}.", dates=" / ".join(dict.fromkeys([dates[0], dates[-1]]))))
+    if unrated_m := totals["unsurveyed"] + totals["excluded"]:
+        facts.append(tr("Another {length} has no rating.", length=distance.text(unrated_m)))
+    if potholes := sum(segment.n_pothole for segment in segments):
+        facts.append(tr("Potholes found: {count:,}.", count=potholes))
+    return [state, " ".join(facts)] if facts else [state]
 
 
 def defect_table(segments: Sequence[Segment]) -> Table:
@@ -59,82 +96,44 @@ def defect_table(segments: Sequence[Segment]) -> Table:
 
 
 def by_road(segments: Sequence[Segment]) -> list[list[Segment]]:
-    """The roads that have a rating, worst first."""
+    """Worst first, and those with no rating last."""
     roads = defaultdict(list)
     for segment in segments:
-        roads[segment.road_id].append(segment)
-    rated = [(pci, road) for road in roads.values() if (pci := mean_pci(road)) is not None]
-    return [road for _, road in sorted(rated, key=lambda pair: pair[0])]
+        roads[street_of(segment)].append(segment)
+    return sorted(roads.values(), key=lambda road: math.inf if (p := mean_pci(road)) is None else p)
 
 
 def road_table(roads: list[list[Segment]]) -> Table:
-    headings = [tr("Road"), tr("Mean PCI"), *(f"{label(name)} (km)" for name in CONDITION_COLOURS)]
+    distance = units().distance
+    lengths = (titled(label(name), distance.symbol) for name in CONDITION_COLOURS)
     rows = [
-        [r[0].road_id, mean_pci(r), *(round(km, 3) for km in kilometres(r).values())] for r in roads
+        [
+            street_of(road[0]),
+            mean_pci(road),
+            *(distance.of(m, 3) for m in metres_by_condition(road).values()),
+        ]
+        for road in roads
     ]
-    return [headings, *rows]
+    return [[tr("Road"), tr("Mean PCI"), *lengths], *rows]
 
 
 def worst_places(segments: Sequence[Segment], cracks: Sequence[Crack], most: int) -> list[Place]:
-    """The lowest-rated segments, each with its gravest defect."""
-    worst = sorted(
-        (s for s in segments if s.pci_est is not None and s.count), key=lambda s: s.pci_est or 0
-    )
-    counted = [c for c in cracks if c.counted]
-    points = shapely.STRtree(shapely.points(np.reshape([(c.lon, c.lat) for c in counted], (-1, 2))))
-
-    def graveness(crack: Crack) -> tuple[bool, float]:
-        return bool(crack.snapshot), gravity(crack.kind, crack.length_m, crack.area_m2)
-
-    places = []
-    for segment in worst[:most]:
-        near = [counted[i] for i in points.query(segment.line, "dwithin", 3e-4)]
-        own = [
-            c
-            for c in near
-            if c.road_id == segment.road_id
-            and segment.from_m <= (c.chainage_m or 0) <= segment.to_m
-        ]
-        # Cracks that were rated against other roads are found by place alone.
-        own = own or [counted[i] for i in points.query(segment.line, "dwithin", 5e-5)]
-        places.append(Place(segment, max(own, key=graveness, default=None)))
-    return places
-
-
-def place_table(places: Sequence[Place]) -> Table:
-    headings = [tr("Road"), tr("From (m)"), tr("To (m)"), "PCI", tr("Cracked %"), tr("Count")]
-    segments = [place.segment for place in places]
+    """The lowest-rated segments that are not good, each with its gravest defect."""
+    ailing = [s for s in segments if s.pci_est is not None and condition(s.pci_est) != "good"]
+    worst = sorted(ailing, key=lambda segment: segment.pci_est or 0)[:most]
+    pictured = [crack for crack in cracks if crack.counted and crack.snapshot]
     return [
-        headings,
-        *([s.road_id, s.from_m, s.to_m, s.pci_est, s.crack_pct, s.count] for s in segments),
+        Place(segment, next(iter(gravest_first(own)), None))
+        for segment, own in zip(worst, defects_on(worst, pictured))
     ]
 
 
-def programme_table(planned: Sequence[tuple[Segment, Work]]) -> Table:
-    jobs = defaultdict(list)
-    for segment, work in planned:
-        if work.priority is not None:
-            jobs[work.priority].append((segment, work))
-    rows = []
-    for priority, parts in sorted(jobs.items()):
-        segments, work = [segment for segment, _ in parts], parts[0][1]
-        span = [round(min(s.from_m for s in segments)), round(max(s.to_m for s in segments))]
-        cost = round(sum(part.cost or 0 for _, part in parts), 2)
-        funded = tr("yes") if work.funded else tr("no")
-        rows.append(
-            [
-                priority,
-                segments[0].road_id,
-                *span,
-                mean_pci(segments),
-                work.treatment,
-                cost,
-                funded,
-                work.reason,
-            ]
-        )
-    headings = [tr("Rank"), tr("Road"), tr("From (m)"), tr("To (m)"), "PCI", tr("Treatment")]
-    return [[*headings, tr("Cost"), tr("Funded"), tr("Reason")], *rows]
+def place_table(places: Sequence[Place]) -> Table:
+    segments = [place.segment for place in places]
+    return [
+        [tr("Road"), tr("Where"), "PCI", tr("Cracked %"), tr("Count")],
+        *([street_of(s), extent_of(s), s.pci_est, s.crack_pct, s.count] for s in segments),
+    ]
 
 
 def coverage_table(coverage: Sequence[Stretch]) -> Table:
@@ -143,9 +142,10 @@ def coverage_table(coverage: Sequence[Stretch]) -> Table:
         totals[tr("Seen well") if stretch.valid else label(stretch.reason or "not filmed")] += (
             metres
         )
+    distance = units().distance
     return [
-        [tr("Driven"), tr("Kilometres")],
-        *([name, round(m / 1000, 2)] for name, m in totals.items()),
+        [tr("Driven"), titled(tr("Length"), distance.symbol)],
+        *([name, distance.of(m)] for name, m in totals.items()),
     ]
 
 
@@ -171,14 +171,13 @@ def method_notes(
             "Good is a PCI above 70; poor is 55 or below. Scores are over the area really seen. A "
             "segment less than half seen is not rated."
         ),
-        tr("Costs come from the table of unit prices given to the plan. They are not quotations."),
     ]
     if given_m := sum(s.length_m for s in segments if s.rated_by not in (None, "survey")):
         notes.append(
             tr(
-                "The ratings of {length:.2f} km were set by an engineer or imported, not "
-                "estimated from video.",
-                length=given_m / 1000,
+                "The ratings of {length} were set by an engineer, imported or reset by finished "
+                "work, not estimated from video.",
+                length=units().distance.text(given_m),
             )
         )
     if any("assumed" in (stretch.clock, stretch.camera) for stretch in coverage):

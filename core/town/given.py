@@ -1,4 +1,4 @@
-"""Ratings that people gave to blocks, and how they stand beside those from the footage."""
+"""Ratings that people or finished work gave to blocks, beside those from the footage."""
 
 from __future__ import annotations
 
@@ -10,7 +10,7 @@ from ..rating.network import RoadLine
 from ..records import ASPHALT, SAME_SURVEY_S, Block, Segment, condition
 from .schema import GivenRating, PastRating
 
-ENGINEER, IMPORT = "engineer", "import"
+ENGINEER, IMPORT, WORK = "engineer", "import", "work"
 
 
 def overrule(segment: Segment, pci: float, rated_by: str, day: date) -> None:
@@ -20,7 +20,7 @@ def overrule(segment: Segment, pci: float, rated_by: str, day: date) -> None:
 
 def apply(block: Block, road: RoadLine, ratings: Sequence[GivenRating]) -> None:
     """The latest rating holds. An engineer's holds against the rest of its own survey, too."""
-    ratings = sorted(ratings, key=lambda rating: (rating.day, rating.rated_by == ENGINEER))
+    ratings = sorted(ratings, key=lambda rating: (rating.day, rating.rated_by != IMPORT))
     own = [rating for rating in ratings if rating.rated_by == ENGINEER][-1:]
     block.note = own[0].note if own else None
     if not road.rated or road.surface not in (None, ASPHALT):

@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from ..errors import InputError
 from ..language import tr
-from ..tables import decode, find_table, listed, number, words
+from ..numbers import EITHER_MARK, read_numbers
+from ..tables import decode, find_table, listed, words
 from ..times import parse_times, to_datetime
 from .geopackage import GeoPackage, shape_of
 from .given import IMPORT
@@ -106,8 +107,12 @@ def _block_finder(db: GeoPackage) -> Callable[[str], list[int]]:
     )
 
 
-def _pci(row: RatingRow) -> float:
-    pci = number(row.pci.rstrip("% "), row.line)
+def _pcis(rows: Sequence[RatingRow]) -> list[float]:
+    texts, lines = [row.pci for row in rows], [row.line for row in rows]
+    return [pci or 0 for pci in read_numbers(texts, "PCI", lines, EITHER_MARK)]
+
+
+def _check_pci(row: RatingRow, pci: float) -> None:
     if not 0 <= pci <= 100:
         raise InputError(
             tr(
@@ -116,18 +121,18 @@ def _pci(row: RatingRow) -> float:
                 text=row.pci,
             )
         )
-    return pci
 
 
 def _by_block(town: Record, rows: Sequence[RatingRow]) -> dict[int, float]:
     if not rows:
         raise InputError(tr("The table has no ratings. Check the PCI field."))
-    blocks_of, unknown = _block_finder(town.db), []
+    blocks_of = _block_finder(town.db)
+    unknown = [row.name for row in rows if not blocks_of(row.name)]
     pcis: dict[int, float] = {}
-    for row in rows:
-        fids = blocks_of(row.name)
-        unknown += [] if fids else [row.name]
-        if any(pcis.setdefault(fid, _pci(row)) != _pci(row) for fid in fids):
+    found = [(row, fids) for row in rows if (fids := blocks_of(row.name))]
+    for (row, fids), pci in zip(found, _pcis([row for row, _ in found])):
+        _check_pci(row, pci)
+        if any(pcis.setdefault(fid, pci) != pci for fid in fids):
             raise InputError(
                 tr(
                     "The table has different ratings for {name}. Give one row for each block_id "

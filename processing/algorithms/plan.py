@@ -1,13 +1,14 @@
 """pavetrace:plan"""
 
+from datetime import date
 from typing import Any
 
 from qgis.core import QgsProcessingOutputNumber, QgsWkbTypes
 
 from ...core.language import tr
-from ...core.records import Job, Work
+from ...core.units import money
 from .. import parameters as define
-from .. import styles
+from .. import planning_parameters as planning
 from ..algorithm import Algorithm
 from ..inputs import Inputs
 from ..outputs import Outputs
@@ -23,34 +24,16 @@ class Plan(Algorithm):
 
     def shortHelpString(self) -> str:
         return tr(
-            "Gives each segment a treatment and a cost, joins neighbours into jobs, and funds the"
-            " jobs that add the most road life within the budget. The default prices are examples"
+            "A programme of one year, told segment by segment: potholes first, then the treatments"
+            " that add the most good road within the budget. The default prices are examples"
             " in US dollars: use Plugins > PaveTrace > Save the price table, and enter your own."
         )
 
     def parameters(self) -> list[Any]:
         return [
             define.segments_in(),
-            define.number(
-                "BUDGET",
-                tr("Budget"),
-                tr("In the currency of the price table."),
-                (0, 1e15),
-                optional=False,
-            ),
-            define.layer(
-                "TREATMENTS",
-                tr("Table of treatments and prices"),
-                tr("A CSV file or a spreadsheet. The first row that suits a segment is used."),
-                define.TABLE,
-                True,
-            ),
-            define.field(
-                "WEIGHT_FIELD",
-                tr("Traffic or importance field"),
-                tr("Multiplies each segment's benefit. An empty value counts as the median."),
-                "SEGMENTS",
-            ),
+            planning.budget(tr("Budget")),
+            *planning.policy(),
             define.sink(
                 "OUTPUT",
                 tr("Maintenance plan"),
@@ -74,51 +57,41 @@ class Plan(Algorithm):
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
         from ...core.planning import plan
+        from ...core.planning.jobs import pricing
+        from ...core.planning.results import Work
+        from .. import planning_styles
+        from ..planning_inputs import read_network
+        from ..planning_layers import job_table
 
-        source = inputs.source("SEGMENTS")
-        rows, field = source.segments(), inputs.text("WEIGHT_FIELD")
-        treatments = _treatments(inputs)
-        result = plan(
-            rows.records,
-            inputs.number("BUDGET") or 0,
-            treatments,
-            source.numbers(rows, field) if field else None,
-        )
+        source, rows, policy = read_network(inputs, date.today())
+        budget = inputs.number("BUDGET") or 0
+        result = plan(rows.records, budget, policy=policy, progress=inputs.progress)
         work = table_of(Work, result.work)
         work.shape = QgsWkbTypes.flatType(QgsWkbTypes.linearType(source.features.wkbType()))
         work.rows = zip(
             geometries([segment.line for segment in rows.records]),
             (values for _, values in work.rows),
         )
-        names = list(dict.fromkeys(rule.treatment for rule in treatments))
+        names = list(
+            dict.fromkeys(
+                [r.treatment for r in policy.treatments] + [j.treatment for j in result.jobs]
+            )
+        )
         write(
             outputs,
             "OUTPUT",
             with_attributes(work, source, rows.attributes, None),
-            lambda layer: styles.plan(layer, names),
+            lambda layer: planning_styles.plan(layer, names),
         )
-        write(outputs, "JOBS", table_of(Job, result.jobs))
+        write(outputs, "JOBS", job_table(result.jobs, with_lines=False))
         inputs.progress.info(
             tr(
-                "{funded} of {jobs} jobs are funded, for {cost:,.2f}. That gives "
-                "{gain:.0f}% more benefit than "
-                "treating the worst roads first.",
+                "{funded} of {jobs} jobs are funded, for {cost}. That gives {gain:.0f}% more "
+                "benefit than treating the worst roads first.",
                 funded=sum(job.funded for job in result.jobs),
                 jobs=len(result.jobs),
-                cost=result.cost,
+                cost=money(result.cost, pricing(policy)["currency"]),
                 gain=result.gain_pct,
             )
         )
         return {"COST": result.cost, "GAIN_PCT": result.gain_pct}
-
-
-def _treatments(inputs: Inputs) -> list[Any]:
-    from ...core.planning.treatments import read_treatments, treatments_from_rows
-
-    table = inputs.optional_source("TREATMENTS")
-    if table is None:
-        inputs.progress.warn(tr("The costs use example prices in US dollars. Give your own table."))
-        return read_treatments()
-    if table.text_file:
-        return read_treatments(table.text_file)
-    return treatments_from_rows(table.cells())

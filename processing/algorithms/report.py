@@ -6,6 +6,7 @@ from qgis.core import Qgis
 
 from ...core.language import tr
 from .. import parameters as define
+from .. import planning_parameters as planning
 from ..algorithm import Algorithm
 from ..inputs import Inputs
 from ..outputs import Outputs
@@ -20,17 +21,21 @@ class Report(Algorithm):
 
     def shortHelpString(self) -> str:
         return tr(
-            "Writes a PDF with the map, kilometres by condition, a strip chart of each road, the "
-            "worst places with photographs, the work programme, coverage and method, and the "
-            "tables as a spreadsheet."
+            "Writes a PDF with a page for the council, the programme with its map and forecast, a "
+            "strip chart of each road, the worst places with photographs, coverage and method; and "
+            "the tables as a spreadsheet."
         )
 
     def parameters(self) -> list[Any]:
         return [
             define.segments_in(),
             define.layer("CRACKS", tr("Cracks"), tr("For the photographs."), define.POINTS, True),
+            planning.plan_in(tr("For the work programme.")),
             define.layer(
-                "PLAN", tr("Maintenance plan"), tr("For the work programme."), define.LINES, True
+                "FORECAST", tr("Forecast"), tr("That of the programme."), define.TABLE, True
+            ),
+            define.layer(
+                "SCENARIOS", tr("Scenarios"), tr("Those of the programme."), define.TABLE, True
             ),
             define.layer(
                 "COVERAGE",
@@ -40,7 +45,9 @@ class Report(Algorithm):
                 True,
             ),
             define.text("TITLE", tr("Title"), tr("Printed on the first page.")),
-            define.file_out("OUTPUT", tr("Report"), tr("An A4 document."), "PDF (*.pdf)"),
+            define.file_out(
+                "OUTPUT", tr("Report"), tr("A4, or Letter with US units."), "PDF (*.pdf)"
+            ),
             define.file_out(
                 "SPREADSHEET",
                 tr("Spreadsheet"),
@@ -55,21 +62,21 @@ class Report(Algorithm):
         return super().flags() | Qgis.ProcessingAlgorithmFlag.NoThreading
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
+        from ..planning_layers import read_blocks, read_works
         from ..report.contents import Contents
         from ..report.document import write_pdf
         from ..report.spreadsheet import write_spreadsheet
 
-        cracks, plan, coverage = map(inputs.optional_source, ("CRACKS", "PLAN", "COVERAGE"))
-        planned = plan.segments() if plan else None
+        cracks, coverage = map(inputs.optional_source, ("CRACKS", "COVERAGE"))
         contents = Contents(
-            inputs.text("TITLE") or tr("Road condition report"),
-            inputs.source("SEGMENTS").segments().records,
-            cracks.cracks() if cracks else [],
-            list(zip(planned.records, plan.work(planned))) if plan and planned else [],
-            coverage.coverage() if coverage else [],
+            title=inputs.text("TITLE") or tr("Road condition report"),
+            segments=read_blocks(inputs.source("SEGMENTS")).records,
+            cracks=cracks.cracks() if cracks else [],
+            coverage=coverage.coverage() if coverage else [],
+            works=read_works(*map(inputs.optional_source, ("PLAN", "FORECAST", "SCENARIOS"))),
         )
         inputs.progress.reach(0.3)
-        write_pdf(contents, outputs.staged("OUTPUT"))
+        write_pdf(contents, outputs.staged("OUTPUT"), inputs.context.project())
         inputs.progress.reach(0.8)
         if outputs.wanted("SPREADSHEET"):
             write_spreadsheet(contents.tables(), outputs.staged("SPREADSHEET"))

@@ -1,12 +1,15 @@
 """What a report is about, and its tables."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from functools import cached_property
 
 from ...core.errors import InputError
 from ...core.language import tr
-from ...core.publishing import summary
-from ...core.records import Crack, Segment, Stretch, Work
+from ...core.publishing import scenarios, summary
+from ...core.publishing.works import Works
+from ...core.records import Crack, Segment, Stretch
 
 
 @dataclass
@@ -14,8 +17,8 @@ class Contents:
     title: str
     segments: list[Segment]
     cracks: list[Crack]
-    planned: list[tuple[Segment, Work]]
     coverage: list[Stretch]
+    works: Works | None
 
     def __post_init__(self) -> None:
         if not self.segments:
@@ -29,16 +32,20 @@ class Contents:
     def places(self) -> list[summary.Place]:
         return summary.worst_places(self.segments, self.cracks, summary.WORST_PLACES)
 
-    @cached_property
-    def programme(self) -> summary.Table:
-        return summary.programme_table(self.planned)
-
     def tables(self) -> dict[str, summary.Table]:
-        return {
+        tables = {
             tr("Condition"): summary.condition_table(self.segments),
             tr("Defects"): summary.defect_table(self.segments),
             tr("Roads"): summary.road_table(self.roads),
             tr("Worst places"): summary.place_table(self.places),
-            tr("Work programme"): self.programme,
             tr("Coverage"): summary.coverage_table(self.coverage),
         }
+        if works := self.works:
+            tables |= {
+                tr("Budget"): [[tr("Budget")], *([note] for note in works.notes())],
+                tr("Work programme"): works.job_table(),
+                tr("Quantities"): works.quantity_table(),
+                tr("Forecast"): scenarios.forecast_table(works.forecast, works.currency),
+                tr("Scenarios"): scenarios.comparison_table(works.scenarios, works.currency),
+            }
+        return tables

@@ -1,10 +1,14 @@
 """A print layout filled from the top down, like a document. Sizes are in millimetres."""
 
+import base64
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from qgis.core import (
+    Qgis,
     QgsFillSymbol,
+    QgsLayoutExporter,
     QgsLayoutFrame,
     QgsLayoutItemLabel,
     QgsLayoutItemPage,
@@ -22,8 +26,15 @@ from qgis.core import (
 from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QColor, QFont
 
-LEFT, WIDTH, TOP, BOTTOM = 15.0, 180.0, 15.0, 280.0
+from ...core.errors import InputError
+from ...core.language import tr
+from ...core.publishing import charts
+from ...core.units import units
+
+LEFT, WIDTH, TOP = 15.0, 180.0, 15.0
+_FOOT = 17.0
 _ROW = 6.0
+_KEYS_IN_A_ROW = 6
 
 
 def text_format(size: float, bold: bool = False) -> QgsTextFormat:
@@ -51,19 +62,22 @@ class Pages:
         self.project = QgsProject()
         self.layout = QgsPrintLayout(self.project)
         self.layout.undoStack().blockCommands(True)
+        #: The layers of its maps, which hold them only weakly.
+        self.keep: list[Any] = []
         self._page, self.y = -1, TOP
         self.new_page()
 
     def new_page(self) -> None:
         page = QgsLayoutItemPage(self.layout)
-        page.setPageSize("A4", QgsLayoutItemPage.Orientation.Portrait)
+        page.setPageSize("Letter" if units().us else "A4", QgsLayoutItemPage.Orientation.Portrait)
+        self.bottom = page.pageSize().height() - _FOOT
         self.layout.pageCollection().addPage(page)
         self._page += 1
-        self.label(str(self._page + 1), LEFT + WIDTH - 6, BOTTOM + 4, 10, 8)
+        self.label(str(self._page + 1), LEFT + WIDTH - 6, self.bottom + 4, 10, 8)
         self.y = TOP
 
     def make_room(self, height: float) -> None:
-        if self.y + height > BOTTOM:
+        if self.y + height > self.bottom:
             self.new_page()
 
     def place(self, item: Any, x: float, y: float, width: float, height: float) -> Any:
@@ -89,9 +103,9 @@ class Pages:
         self.make_room(room)
         self.y += 3 + self.label(text, LEFT, self.y + 3, WIDTH, size, True) + 2
 
-    def paragraph(self, text: str) -> None:
-        self.make_room(16)
-        self.y += self.label(text, LEFT, self.y, WIDTH, 9.5) + 2.5
+    def paragraph(self, text: str, bold: bool = False) -> None:
+        self.make_room(12)
+        self.y += self.label(text, LEFT, self.y, WIDTH, 9.5, bold) + 2.5
 
     def bar(self, colour: str, x: float, y: float, width: float, height: float) -> None:
         item = QgsLayoutItemShape(self.layout)
@@ -104,6 +118,36 @@ class Pages:
         item.setPicturePath(path)
         self.place(item, x, self.y, width, height)
 
+    def chart(self, svg: str, height_px: int) -> None:
+        height = WIDTH * height_px / charts.WIDTH
+        self.make_room(height)
+        item = QgsLayoutItemPicture(self.layout)
+        item.setPicturePath(
+            f"base64:{base64.b64encode(svg.encode()).decode()}", Qgis.PictureFormat.SVG
+        )
+        self.place(item, LEFT, self.y, WIDTH, height)
+        self.y += height + 2
+
+    def key(self, entries: Sequence[tuple[str, str]]) -> None:
+        """Of (name, colour), six to a row."""
+        for index, (name, colour) in enumerate(entries):
+            self.y += 5 * (index > 0 and index % _KEYS_IN_A_ROW == 0)
+            x = LEFT + WIDTH / _KEYS_IN_A_ROW * (index % _KEYS_IN_A_ROW)
+            self.bar(colour, x, self.y + 0.5, 6, 3)
+            self.label(name, x + 7, self.y, 28, 8)
+        self.y += 7
+
+    def save(self, path: Path) -> None:
+        settings = QgsLayoutExporter.PdfExportSettings()
+        settings.dpi, settings.appendGeoreference, settings.exportMetadata = 200, False, False
+        settings.textRenderFormat = Qgis.TextRenderFormat.AlwaysText
+        outcome = QgsLayoutExporter(self.layout).exportToPdf(str(path), settings)
+        whole = outcome == QgsLayoutExporter.ExportResult.Success
+        if not (whole and b"%%EOF" in path.read_bytes()[-16:]):
+            raise InputError(
+                tr("{path} could not be written. Check that the disk has room.", path=path.name)
+            )
+
     def table(
         self, table: Sequence[Sequence[Any]], widths: Sequence[float], x: float = LEFT
     ) -> None:
@@ -111,7 +155,7 @@ class Pages:
         headings, *rows = table
         while rows:
             self.make_room(3 * _ROW)
-            fitting = int((BOTTOM - self.y) / _ROW) - 1
+            fitting = int((self.bottom - self.y) / _ROW) - 1
             self._table_part(headings, rows[:fitting], widths, x)
             rows = rows[fitting:]
 
@@ -123,7 +167,7 @@ class Pages:
         for heading, width, value in zip(headings, widths, rows[0]):
             columns.append(QgsLayoutTableColumn(heading))
             columns[-1].setWidth(width - 2)
-            if not isinstance(value, str):
+            if isinstance(value, (int, float)):
                 columns[-1].setHAlignment(Qt.AlignmentFlag.AlignRight)
         table.setColumns(columns)
         table.setContents([[_cell(v, int(w / 1.75)) for v, w in zip(row, widths)] for row in rows])

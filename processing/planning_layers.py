@@ -1,0 +1,89 @@
+"""Blocks, jobs and forecasts, read from layers and made into them."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from qgis.core import Qgis
+
+from ..core.errors import InputError
+from ..core.language import tr
+from ..core.planning.one_year import jobs_in
+from ..core.planning.results import ForecastYear, Job, ScenarioYear, Work
+from ..core.publishing.works import Works
+from ..core.records import Block, columns
+from .reading import Rows, Source
+from .writing import Table, table_of
+
+
+@dataclass
+class _Names:
+    block_id: str = ""
+    street: str | None = None
+    from_street: str | None = None
+    to_street: str | None = None
+
+
+def _records(source: Source, record_type: Any, attributes: list[list[Any]]) -> list[Any]:
+    return [record_type(**values) for values in source._values(record_type, attributes)]
+
+
+def read_blocks(source: Source) -> Rows:
+    """Any segments, with whatever a record's blocks say of their streets."""
+    rows = source.segments()
+    rows.records = [
+        Block(**vars(segment), **vars(names))
+        for segment, names in zip(rows.records, _records(source, _Names, rows.attributes))
+    ]
+    return rows
+
+
+def read_job_rows(source: Source) -> tuple[list[Job], list[Work]]:
+    rows = read_blocks(source)
+    jobs = _records(source, Job, rows.attributes)
+    for job, block in zip(jobs, rows.records):
+        job.line, job.road_id, job.length_m = block.line, block.road_id, block.length_m
+        job.from_m, job.to_m = block.from_m, block.to_m
+    return jobs, _records(source, Work, rows.attributes)
+
+
+def _read_years(source: Source | None, record_type: Any) -> list[Any]:
+    """From a table with no geometry."""
+    if source is None:
+        return []
+    source.require([column.name for column in columns(record_type)])
+    attributes = [feature.attributes() for feature in source.features.getFeatures()]
+    return _records(source, record_type, attributes)
+
+
+def read_works(
+    plan: Source | None, forecast: Source | None = None, scenarios: Source | None = None
+) -> Works | None:
+    """From the outputs of `plan` or of `programme`."""
+    if plan is None:
+        if forecast or scenarios:
+            raise InputError(tr("Give the programme as well as its forecast or scenarios."))
+        return None
+    plan.require(["treatment", "priority", "funded"])
+    rows, work = read_job_rows(plan)
+    return Works(
+        pieces=jobs_in(rows, work),
+        terms=rows[0] if rows else Job(),
+        forecast=sorted(_read_years(forecast, ForecastYear), key=lambda row: row.year),
+        scenarios=_read_years(scenarios, ScenarioYear),
+    )
+
+
+def job_table(jobs: Sequence[Job], with_lines: bool = True) -> Table:
+    table = table_of(Job, jobs)
+
+    def shaped(rows: Any) -> Iterator[tuple[Any, list[Any]]]:
+        for geometry, values in rows:
+            geometry.convertToMultiType()
+            yield geometry if with_lines else None, values
+
+    table.shape = Qgis.WkbType.MultiLineString if with_lines else Qgis.WkbType.NoGeometry
+    table.rows = shaped(table.rows)
+    return table
