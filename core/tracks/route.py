@@ -41,6 +41,7 @@ class Route:
         xy = self.plane.to_metres(fixes.lonlat)
         kept = reachable(fixes.time_s, xy)
         self._fix_s, xy = fixes.time_s[kept], xy[kept]
+        self.fix_interval_s = float(np.median(np.diff(fixes.time_s)))
         self.noise_m = jitter_m(self._fix_s, xy)
         self._join_legs(xy)
         if self._distance_m[-1] < 1:
