@@ -11,6 +11,7 @@ from pathlib import Path
 from ..defects.identity import identify
 from ..detection.catalogue import load_for_survey
 from ..errors import InputError
+from ..files import Identity, identity
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Crack, Stretch
@@ -44,14 +45,9 @@ class ClipResult:
     snapshots: dict[str, bytes] = field(default_factory=dict)
 
 
-def identity(path: Path) -> tuple[str, int, int]:
-    status = path.stat()
-    return str(path.absolute()), status.st_size, status.st_mtime_ns
-
-
 @lru_cache(maxsize=32)
-def _route(track: tuple[str, int, int]) -> Route:
-    return Route(read_track(Path(track[0])))
+def _route(track: Identity) -> Route:
+    return Route(read_track(Path(track[0])).precise())
 
 
 def route_of(track: Path) -> Route:
@@ -97,7 +93,7 @@ def pair(
         try:
             track, drive = None, own_gps(recording)
         except InputError:
-            if not tracks:
+            if not tracks or recording.clips[0].photos:
                 raise
             track, drive = _best_track(recording, tracks, preparation)
         setup = preparation.setup(drive)

@@ -14,14 +14,15 @@ from typing import Any, TypeVar
 import shapely
 
 from ..detection.catalogue import model_label
-from ..files import write_whole
+from ..files import identity, write_whole
 from ..records import Crack, Stretch
 from ..scanning.camera import Camera
 from ..settings import Settings
 from ..setup.clock import Clock
 from ..setup.preparation import Setup
+from ..tracks.onboard import files_beside
 from ..video.recording import Recording
-from .jobs import ClipResult, Pairing, identity
+from .jobs import ClipResult, Pairing
 
 Loaded = TypeVar("Loaded")
 
@@ -50,6 +51,12 @@ def _pairing(saved: dict[str, Any]) -> Pairing:
     return Pairing(saved["track"] and Path(saved["track"][0]), setup, saved["warnings"])
 
 
+def _companions(recording: Recording) -> list[object]:
+    """The other files that its results depend on."""
+    photos = [photo.path for photo in recording.clips[0].photos]
+    return [identity(path) for path in photos or files_beside(recording)]
+
+
 class Store:
     def __init__(self, snapshots: Path, settings: Settings) -> None:
         self._snapshots, self._folder = snapshots, snapshots / "finished clips"
@@ -61,12 +68,16 @@ class Store:
         return self._folder / f"{name}.json"
 
     def _pairing_path(self, recording: Recording) -> Path:
-        return self._path(identity(recording.clips[0].path))
+        return self._path(identity(recording.clips[0].path), _companions(recording))
 
     def _clip_path(self, recording: Recording, index: int, pairing: Pairing) -> Path:
-        track = pairing.track and identity(pairing.track)
+        track, clip = pairing.track and identity(pairing.track), recording.clips[index]
         return self._path(
-            identity(recording.clips[index].path), recording.offsets_s[index], track, pairing.setup
+            identity(clip.path),
+            recording.offsets_s[index],
+            track,
+            pairing.setup,
+            _companions(Recording((clip,))),
         )
 
     @staticmethod
