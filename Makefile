@@ -21,7 +21,7 @@ OUT := $(CURDIR)/build
 TRAIN := $(TRAINER).train "$(DATA)" "$(OUT)/network"
 
 .PHONY: demo test package env link bench accuracy methods train-published train-network \
-	fine-tune translations screenshots
+	train-left-out fine-tune translations screenshots
 
 demo: env
 	@$(TOOL).demo "$(OUT)/demo"
@@ -56,6 +56,12 @@ train-network: link $(OUT)/network/road/.made
 	$(TRAIN) "$(CURDIR)/models/network.onnx" --steps 5800 --rate 1e-3 \
 		--start "$(CURDIR)/models/network.onnx"
 
+# For the `learning` section of the accuracy figures. It must not see the lessons.
+train-left-out: link $(OUT)/network/road/.made
+	mkdir -p "$(OUT)/left-out" "$(OUT)/accuracy/learning"
+	ln -sfn "$(OUT)/network/road" "$(OUT)/left-out/road"
+	$(TRAINER).leave_out "$(DATA)" "$(OUT)/left-out" "$(OUT)/accuracy/learning/left_out.npz"
+
 fine-tune: link $(CACHE)/training/.made
 	$(TRAINER).fine_tune "$(abspath $(IMAGES))" "$(OUT)/fine-tune" $(ARGS)
 
@@ -64,8 +70,7 @@ translations: env
 	"$(QGIS)/bin/lrelease" i18n/*.ts
 
 screenshots: demo
-	@$(RUN) QT_QPA_PLATFORM=xcb xvfb-run -a -s "-screen 0 1400x860x24" \
-		python -m pavetrace.tools.screenshots "$(OUT)/demo" "$(CURDIR)/docs/images"
+	@$(TOOL).screenshots "$(OUT)/demo" "$(CURDIR)/docs/images"
 
 env: link $(LIBRARIES)
 

@@ -58,11 +58,11 @@ def test_they_are_reviewed_in_the_dock_after_a_move(stored, drive, qgis_iface, f
     for name, path in stored.items():
         QgsProject.instance().addMapLayer(QgsVectorLayer(str(path), name))
     dock = ReviewDock(qgis_iface)
-    dock.show_frame()
-    assert dock.picture.image.height() == 540
+    dock.cracks.show_frame()
+    assert dock.cracks.picture.image.height() == 540
     QTest.keyClicks(dock, "rrr")
-    dock.update_ratings()
-    dock.save()
+    dock.cracks.update_ratings()
+    dock.cracks.save()
     dock.deleteLater()
     assert {segment["pci_est"] for segment in features(stored["SEGMENTS"])} == {100}
 
@@ -81,7 +81,7 @@ def test_another_surveys_ratings_are_never_updated_in_their_place(stored, qgis_i
     dock = ReviewDock(qgis_iface)
     dock.choose(QgsProject.instance().mapLayersByName("old cracks")[0])
     with pytest.raises(InputError, match="own coverage and road condition"):
-        dock.update_ratings()
+        dock.cracks.update_ratings()
     dock.deleteLater()
 
 

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import detectors, drives, footage, frames, methods, networks
+from . import detectors, drives, footage, frames, methods, networks, reviews
 from .chosen import Chosen
 
 
@@ -28,6 +28,7 @@ def sections(chosen: Chosen) -> dict[str, Callable[[Path, Path], None]]:
         "setup": drives.setup,
         "matching": networks.matching,
         "passes": networks.passes,
+        "learning": reviews.learning,
     }
 
 

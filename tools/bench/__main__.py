@@ -1,4 +1,4 @@
-"""Print timings: bench WORK FFMPEG [default] [survey] [long] [others] [record], when idle."""
+"""Print timings: bench WORK FFMPEG [SECTION ...], when idle."""
 
 import sys
 import tempfile
@@ -7,7 +7,7 @@ from pathlib import Path
 from qgis.core import QgsApplication
 
 from ..qgis_process import QgisProcess
-from . import others, record, surveys
+from . import others, record, review, surveys
 from .clips import Clips
 
 if __name__ == "__main__":
@@ -21,6 +21,7 @@ if __name__ == "__main__":
         "long": surveys.long_drives,
         "others": others.every_algorithm,
         "record": record.large_town,
+        "review": review.strips,
     }
     with tempfile.TemporaryDirectory() as home:
         for name in sys.argv[3:] or sections:
