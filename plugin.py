@@ -17,9 +17,9 @@ class PaveTracePlugin:
         self._provider: Provider | None = None
         self._menu: Any = None
         translator = QTranslator()
-        if translator.load(
-            f"pavetrace_{QgsApplication.locale()}", str(Path(__file__).with_name("i18n"))
-        ):
+        # Only the first knows of `qgis --lang`, and only the second is set under qgis_process.
+        language = QgsApplication.instance().translation() or QgsApplication.locale()
+        if translator.load(f"pavetrace_{language}", str(Path(__file__).with_name("i18n"))):
             use_translator(lambda text: translator.translate("PaveTrace", text.encode()) or text)
         libraries.use(libraries.folder_in(Path(QgsApplication.qgisSettingsDirPath())))
 
