@@ -117,6 +117,9 @@ class ReviewDock(QDockWidget):
             if same and index != self.records.currentIndex():
                 self.records.setCurrentIndex(index)
                 self.page.act(self._start)
+        record = record_of(self.layer)
+        if record and not self.pages.isTabEnabled(0) and has_screens(record):
+            self.page.act(self.reload)  # drives were added from outside the menu
 
     def _start(self) -> None:
         if layer := self.layer:

@@ -50,11 +50,15 @@ def _example(crack: Crack, real: bool, reported: bool) -> Example:
 
 
 class StandingDefects:
-    """All the record's, whichever pass saw them."""
+    """All the record's, whichever pass saw them, or only those that an engineer added."""
 
-    def __init__(self, db: GeoPackage) -> None:
+    def __init__(self, db: GeoPackage, only_added: bool = False) -> None:
         places = defaultdict(list)
-        for kind, point in db.run("SELECT class, geom FROM cracks WHERE status != 'rejected'"):
+        for kind, point in db.run(
+            """SELECT class, geom FROM cracks
+            WHERE status != 'rejected' AND NOT (? AND found_class NOT NULL)""",
+            only_added,
+        ):
             places[family(kind)].append(point_of(point))
         self._trees = {kind: KDTree(on_globe_m(np.array(own))) for kind, own in places.items()}
 
@@ -161,10 +165,14 @@ class ClipEvidence:
         unreviewed = {row["defect_id"] for row in rows if row["status"] == "unreviewed"}
         return {k: c for k, c in self.findings.items() if c.features and c.defect_id in unreviewed}
 
-    def open_candidates(self) -> list[Candidate]:
-        """Those on lane of the latest survey that is still to review."""
+    def open_candidates(self, added: StandingDefects) -> list[Candidate]:
+        """Those on lane of the latest survey that is still to review.
+
+        One that may be a defect `added` on another pass is left out, as it would count twice.
+        """
+        apart = [candidate for candidate in self.apart if not added.may_be(candidate.crack)]
         if not self.strips:
-            return self.apart
+            return apart
         rows = self._db.select("screens", "strip", self.strips)
         waiting = {row["strip"] for row in rows} - {row["strip"] for row in rows if row["accepted"]}
-        return [candidate for candidate in self.apart if candidate.strip in waiting]
+        return [candidate for candidate in apart if candidate.strip in waiting]

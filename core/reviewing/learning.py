@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 from sklearn.kernel_approximation import Nystroem
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import average_precision_score
@@ -42,11 +42,15 @@ class Example:
 
 @dataclass(frozen=True)
 class Gain:
-    """Average precision on held-back examples, and the share of resamplings in which it rose."""
+    """Average precision on held-back examples, and the share of resamplings in which it rose.
+
+    `odds` is the slope and offset that turn a `Scorer`'s log odds into those that came true.
+    """
 
     before: float
     after: float
     sureness: float
+    odds: tuple[float, float]
 
     @property
     def is_real(self) -> bool:
@@ -61,7 +65,8 @@ def _looks(cracks: Sequence[Crack]) -> np.ndarray:
 class Scorer:
     """Logistic regression on the detector's score, the class, and likeness to the examples."""
 
-    def __init__(self, examples: Sequence[Example]) -> None:
+    def __init__(self, examples: Sequence[Example], odds: tuple[float, float] = (1, 0)) -> None:
+        self._slope, self._offset = odds
         cracks = [example.crack for example in examples]
         looks = _looks(cracks)
         spread = looks.std(axis=0)
@@ -90,7 +95,8 @@ class Scorer:
         """The chance that each is real."""
         if not cracks:
             return np.empty(0)
-        return self._model.predict_proba(self._terms(cracks, reported))[:, 1]
+        log_odds = self._model.decision_function(self._terms(cracks, reported))
+        return expit(self._slope * log_odds + self._offset)
 
 
 def held_back_gain(examples: Sequence[Example]) -> Gain | None:
@@ -113,4 +119,10 @@ def held_back_gain(examples: Sequence[Example]) -> Gain | None:
     draws = np.random.default_rng(0).exponential(size=(_RESAMPLINGS, len(names)))
     rose = [first < last for first, last in (precisions(draw[groups]) for draw in draws)]
     first, last = precisions(np.ones(len(real)))
-    return Gain(before=float(first), after=float(last), sureness=float(np.mean(rose)))
+    came_true = LogisticRegression().fit(logit(after)[:, None], real)
+    return Gain(
+        before=float(first),
+        after=float(last),
+        sureness=float(np.mean(rose)),
+        odds=(float(came_true.coef_[0, 0]), float(came_true.intercept_[0])),
+    )

@@ -135,11 +135,13 @@ def _score_row(clip: str, key: str, score: float) -> dict[str, object]:
     }
 
 
-def _rescore(town: Record, clip: str, scorer: Scorer, current: bool) -> Counter[str]:
-    """Candidates are promoted only in a `current` clip, lest they change a past survey."""
+def _rescore(
+    town: Record, clip: str, scorer: Scorer, added: StandingDefects, current: bool
+) -> Counter[str]:
+    """With no strips to tell by, only a `current` clip's candidates are of the latest survey."""
     evidence = ClipEvidence(town.db, clip)
     findings = evidence.open_findings()
-    candidates = evidence.open_candidates() if current or evidence.strips else []
+    candidates = evidence.open_candidates(added) if current or evidence.strips else []
     _forget(town, clip)
     scores = scorer.scores(list(findings.values()), [True] * len(findings))
     town.db.insert("scores", (_score_row(clip, *pair) for pair in zip(findings, scores.tolist())))
@@ -177,15 +179,16 @@ def learn(record: Path, progress: Progress = QUIET) -> str:
             by_model[drive.model].append(drive.clip_id)
             times_s[drive.clip_id] = seconds_or_nan(drive.time)
         since_s = np.fmax.reduce(list(times_s.values()), initial=np.nan) - SAME_SURVEY_S
+        added = StandingDefects(town.db, only_added=True)
         for number, (model, clips) in enumerate(by_model.items()):
             own = progress.part(0.6 * number / len(by_model), 0.6 * (number + 1) / len(by_model))
             examples, decisions = _examples(town, clips, own.part(0, 0.3))
             if decisions < FEWEST_EXAMPLES or (gain := held_back_gain(examples)) is None:
                 continue
-            scorer, changes = Scorer(examples), Counter[str]()
+            scorer, changes = Scorer(examples, gain.odds), Counter[str]()
             for done, clip in enumerate(clips if gain.is_real else []):
                 own.reach(0.3 + 0.7 * done / len(clips))
-                changes += _rescore(town, clip, scorer, not times_s[clip] < since_s)
+                changes += _rescore(town, clip, scorer, added, not times_s[clip] < since_s)
             outcome = _outcome(gain, decisions, changes)
             outcomes.append(f"{model}: {outcome}" if len(by_model) > 1 else outcome)
         if not outcomes:

@@ -27,22 +27,26 @@ def _print_gain(name: str, candidates: list[Candidate]) -> None:
     pool = [Example(c.crack, c.real, c.group) for c in candidates if c.part != "val"]
     cracks = [c.crack for c in candidates if c.part == "val"]
     real = np.array([c.real for c in candidates if c.part == "val"])
+    reported = [True] * len(cracks)
     afters, kept, doubted, promoted = [], [], [], []
     for draw in range(_DRAWS if len(pool) > _DECISIONS else 1):
         examples = [
             pool[i] for i in np.random.default_rng(draw).permutation(len(pool))[:_DECISIONS]
         ]
-        scores = Scorer(examples).scores(cracks, [True] * len(cracks))
+        scores = Scorer(examples).scores(cracks, reported)
         afters.append(average_precision_score(real, scores))
-        kept.append(bool((gain := held_back_gain(examples)) and gain.is_real))
-        doubted += real[scores < DOUBTED_BELOW].tolist()
-        promoted += real[scores >= PROMOTED_FROM].tolist()
+        gain = held_back_gain(examples)
+        kept.append(bool(gain and gain.is_real))
+        if gain and gain.is_real:
+            scores = Scorer(examples, gain.odds).scores(cracks, reported)
+            doubted += real[scores < DOUBTED_BELOW].tolist()
+            promoted += real[scores >= PROMOTED_FROM].tolist()
     before = average_precision_score(real, [crack.confidence for crack in cracks])
     print(
         f"{name}: {len(examples)} decisions, {len(real)} other candidates, {real.sum()} real;",
         f"average precision {before:.3f} to {np.mean(afters):.3f}, {np.mean(afters) - before:+.3f}",
         f"({min(afters) - before:+.3f} to {max(afters) - before:+.3f}); kept in {sum(kept)} of",
-        f"{len(kept)} draws; real are {sum(doubted)} of {len(doubted)} scored low,",
+        f"{len(kept)} draws, where real are {sum(doubted)} of {len(doubted)} scored low,",
         f"{sum(promoted)} of {len(promoted)} scored high",
         flush=True,
     )
