@@ -15,7 +15,7 @@ from ..defect_classes import UNDETECTED
 from ..errors import InputError
 from ..geodesy import on_globe_m
 from ..language import tr
-from ..learning.labels import BOX_COLUMNS
+from ..learning.label_formats import BOX_COLUMNS
 from ..progress import QUIET, Progress
 from ..rating.drives import clip_of
 from ..records import SAME_SURVEY_S, Crack, Stretch
