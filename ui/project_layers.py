@@ -34,6 +34,11 @@ def role(layer: Any) -> str | None:
     if table_shown(layer) in _WORKINGS and record_of(layer):
         return None
     names = layer.fields().names()
+    # A programme's jobs that were not funded have the fields of those that were.
+    if {"funded", "mends", "year"} <= set(names) and not any(
+        f["funded"] for f in layer.getFeatures()
+    ):
+        return None
     return next((name for name, field in _TELLING_FIELDS.items() if field in names), None)
 
 
