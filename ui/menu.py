@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from qgis.core import Qgis, QgsApplication, QgsProject
-from qgis.PyQt.QtCore import Qt
 from qgis.PyQt.QtGui import QIcon
 from qgis.PyQt.QtWidgets import QFileDialog, QMenu, QPushButton, QToolButton
 
@@ -17,8 +16,10 @@ from .. import libraries
 from ..core.errors import InputError
 from ..core.language import tr
 from ..processing.algorithm import ICON, explain
+from .help import HelpDialog
 from .project_layers import record_of, results_of
 from .records import EditWatcher, show_record, warn
+from .sample_drive import SampleDrive
 
 
 def _algorithm(name: str) -> Any:
@@ -52,6 +53,8 @@ class Menu:
         self._iface = iface
         self.dock: Any = None
         self._watcher = EditWatcher(iface)
+        self.sample = SampleDrive(iface, self.review)
+        self.help: HelpDialog | None = None
         self.menu = QMenu("PaveTrace", iface.mainWindow())
         self.menu.setIcon(QIcon(ICON))
         self._add_algorithms(self.menu, "newrecord")
@@ -70,7 +73,9 @@ class Menu:
         loose = self.menu.addMenu(tr("Without a record"))
         self._add_algorithms(loose, "survey", "surveyfolder", "rateroads", "compare")
         self.menu.addSeparator()
+        self._add(self.menu, tr("Try it on a sample drive"), self._try_sample)
         self._add_algorithms(self.menu, "installlibraries")
+        self._add(self.menu, tr("Help"), self._show_help)
         iface.pluginMenu().addMenu(self.menu)
         button = QToolButton()
         button.setDefaultAction(add_drives)
@@ -109,6 +114,15 @@ class Menu:
         except InputError as error:
             warn(self._iface, explain(error))
 
+    def _try_sample(self) -> None:
+        if self._libraries_present():
+            self.sample.start()
+
+    def _show_help(self) -> None:
+        self.help = self.help or HelpDialog(self._iface.mainWindow())
+        self.help.show()
+        self.help.raise_()
+
     def _libraries_present(self) -> bool:
         """Offers to install any that are not."""
         if not libraries.missing():
@@ -126,8 +140,7 @@ class Menu:
             from .review_dock import ReviewDock
 
             self.dock = ReviewDock(self._iface)
-            self._iface.addDockWidget(Qt.DockWidgetArea.RightDockWidgetArea, self.dock)
-            self._iface.mainWindow().resizeDocks([self.dock], [620], Qt.Orientation.Horizontal)
+            self.dock.join_window()
         if self.dock:
             self.dock.choose(self._iface.activeLayer())
             self.dock.show()
@@ -151,6 +164,9 @@ class Menu:
         self._iface.pluginMenu().removeAction(self.menu.menuAction())
         self.menu.deleteLater()
         self._watcher.deleteLater()
+        self.sample.cancel()
+        if self.help:
+            self.help.deleteLater()
         if self.dock:
             self.dock.close()
             self._iface.removeDockWidget(self.dock)
