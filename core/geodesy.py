@@ -7,6 +7,10 @@ import shapely
 from pyproj import Geod
 
 _WGS84 = Geod(ellps="WGS84")
+WGS84_WKT = (
+    'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],'
+    'PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]]'
+)
 #: Of latitude, on a round Earth: within a percent, which is enough for telling what is near.
 METRES_PER_DEGREE = 111_200
 
@@ -20,6 +24,17 @@ class LocalPlane:
 
     def __init__(self, lonlat: np.ndarray) -> None:
         self._middle = lonlat[np.argsort(lonlat[:, 1])[len(lonlat) // 2], :2].astype(float)
+
+    @property
+    def wkt(self) -> str:
+        """The plane as a coordinate reference system."""
+        lon, lat = self._middle
+        return (
+            f'PROJCS["Metres from {lat:.4f}, {lon:.4f}",{WGS84_WKT},'
+            f'PROJECTION["Azimuthal_Equidistant"],PARAMETER["latitude_of_center",{lat:.9f}],'
+            f'PARAMETER["longitude_of_center",{lon:.9f}],PARAMETER["false_easting",0],'
+            'PARAMETER["false_northing",0],UNIT["metre",1]]'
+        )
 
     def _origins(self, count: int) -> np.ndarray:
         return self._middle[:, None].repeat(count, axis=1)

@@ -71,6 +71,8 @@ class Crack:
     found_severity: str | None = None
     merged_in: str | None = None
     width_max_mm: float | None = None
+    #: Only where the frame must be turned to show the road as it is.
+    camera_model: str | None = None
     features: bytes | None = field(default=None, repr=False)
     shape: Geometry | None = field(default=None, repr=False)
 

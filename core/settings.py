@@ -20,6 +20,8 @@ class Settings:
     offset_s: float | None = None
     #: Whether the video's other chapters or dashcam clips are surveyed with it.
     whole_recording: bool = True
+    #: Whether a folder survey keeps the road from above, of which a mosaic is made.
+    strips: bool = False
 
     def given_camera(self) -> dict[str, float | bool]:
         names = ("height_m", "pitch_deg", "fov_deg", "rear")

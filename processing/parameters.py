@@ -17,6 +17,7 @@ from qgis.core import (
     QgsProcessingParameterFolderDestination,
     QgsProcessingParameterMultipleLayers,
     QgsProcessingParameterNumber,
+    QgsProcessingParameterRasterDestination,
     QgsProcessingParameterString,
 )
 
@@ -360,8 +361,30 @@ def segments_out(optional: bool) -> Any:
     )
 
 
+def from_above() -> list[Any]:
+    mosaic = QgsProcessingParameterRasterDestination("MOSAIC", tr("Mosaic"), None, True, False)
+    return [
+        helped(
+            mosaic,
+            tr("The driven lanes from straight above, 1 cm a pixel. Save it as .gpkg or .tif."),
+        ),
+        sink(
+            "CRACK_AREAS",
+            tr("Crack areas"),
+            tr("The outline of each pattern, patch and pothole."),
+            Qgis.ProcessingSourceType.VectorPolygon,
+            True,
+            False,
+        ),
+        sink(
+            "CRACK_LINES", tr("Crack lines"), tr("Each crack as it was traced."), LINES, True, False
+        ),
+    ]
+
+
 def survey_outputs() -> list[Any]:
     return [
+        *from_above(),
         sink(
             "COVERAGE",
             tr("Coverage"),

@@ -59,6 +59,8 @@ class RecordAlgorithm(Algorithm):
         return [QgsProcessingOutputFile("RECORD", tr("Record")), *self.counts()]
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
+        from ..core.town.mosaics import update_mosaics
+
         record = inputs.record()
         if record.suffix.lower() != ".gpkg":
             raise InputError(tr("A record is a GeoPackage. Give it a name that ends in .gpkg."))
@@ -73,20 +75,32 @@ class RecordAlgorithm(Algorithm):
         record_layers.refuse_unsaved(record, inputs.context.project())
         counts = self.change(record, inputs)
         self.committed = True
+        update_mosaics(record, inputs.progress.part(1, 1))
         record_layers.dress(record)
         self._record = record
         return counts | {"RECORD": str(record)}
 
     def postProcessAlgorithm(self, context: Any, feedback: Any) -> dict[str, Any]:
-        if self._record and context.project():
-            record_layers.refresh(self._record, context.project())
-            missing = record_layers.not_yet_open(self._record, context.project())
-            for order, layer in enumerate(reversed(missing)):
-                details = QgsProcessingContext.LayerDetails(
-                    layer.title, context.project(), "RECORD", QgsProcessingUtils.LayerHint.Vector
+        record, project = self._record, context.project()
+        if record and project:
+            record_layers.refresh(record, project)
+            record_layers.refresh_mosaics(record, project)
+            missing = [
+                *(
+                    (layer.address(record), layer.title, layer.visible)
+                    for layer in record_layers.not_yet_open(record, project)
+                ),
+                *record_layers.mosaics_not_yet_open(record, project),
+            ]
+            for order, (address, title, visible) in enumerate(reversed(missing)):
+                hint = (
+                    QgsProcessingUtils.LayerHint.Raster
+                    if isinstance(address, Path)
+                    else QgsProcessingUtils.LayerHint.Vector
                 )
-                details.forceName, details.groupName = True, self._record.stem
+                details = QgsProcessingContext.LayerDetails(title, project, "RECORD", hint)
+                details.forceName, details.groupName = True, record.stem
                 details.layerSortKey = order
-                details.setPostProcessor(_AsStored(layer.visible))
-                context.addLayerToLoadOnCompletion(layer.address(self._record), details)
-        return {}
+                details.setPostProcessor(_AsStored(visible))
+                context.addLayerToLoadOnCompletion(str(address), details)
+        return super().postProcessAlgorithm(context, feedback)

@@ -8,12 +8,13 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsProviderRegistry, QgsVectorLayer
+from qgis.core import QgsProviderRegistry, QgsRasterLayer, QgsVectorLayer
 
 from ..core.errors import InputError
 from ..core.language import tr
-from ..core.town.format import connect
+from ..core.town.format import connect, mosaics_of
 from . import styles
+from .mosaics import style_mosaic
 from .open_layers import showing
 
 # What each layer's form lets an engineer change.
@@ -39,10 +40,16 @@ class RecordLayer:
 def record_layers() -> list[RecordLayer]:
     """Topmost first."""
     return [
-        RecordLayer("cracks", tr("Cracks"), styles.cracks, _CRACK_DECISIONS, visible=True),
+        RecordLayer(
+            "cracks", tr("Cracks"), styles.on_the_map(styles.cracks), _CRACK_DECISIONS, visible=True
+        ),
+        RecordLayer("crack_lines", tr("Crack lines"), styles.crack_lines, visible=True),
+        RecordLayer("crack_areas", tr("Crack areas"), styles.crack_areas, visible=True),
         RecordLayer("to_drive", tr("Still to drive"), styles.to_drive, visible=True),
-        RecordLayer("blocks", tr("Blocks"), styles.blocks, _BLOCK_DECISIONS, visible=True),
-        RecordLayer("segments", tr("Segments"), styles.segments),
+        RecordLayer(
+            "blocks", tr("Blocks"), styles.on_the_map(styles.blocks), _BLOCK_DECISIONS, visible=True
+        ),
+        RecordLayer("segments", tr("Segments"), styles.on_the_map(styles.segments)),
         RecordLayer("coverage", tr("Coverage"), styles.coverage),
         RecordLayer("drives", tr("Drives"), styles.drives),
         RecordLayer("history", tr("History")),
@@ -70,6 +77,9 @@ def dress(record: Path) -> None:
         styles.name_fields(layer)
         styles.lock_fields(layer, described.editable)
         styles.store(layer)
+    for mosaic in mosaics_of(record).values():
+        if not mosaic.with_suffix(".qml").exists():
+            style_mosaic(mosaic)
 
 
 def refuse_unsaved(record: Path, project: Any) -> None:
@@ -89,6 +99,32 @@ def refresh(record: Path, project: Any) -> None:
         layer.reload()
         layer.updateExtents()
         layer.triggerRepaint()
+
+
+def _open_mosaics(project: Any) -> dict[Path, QgsRasterLayer]:
+    rasters = [layer for layer in project.mapLayers().values() if isinstance(layer, QgsRasterLayer)]
+    return {
+        Path(layer.source()).resolve(): layer for layer in rasters if layer.providerType() == "gdal"
+    }
+
+
+def refresh_mosaics(record: Path, project: Any) -> None:
+    """An open raster keeps the extent that it had."""
+    shown = _open_mosaics(project)
+    for path in mosaics_of(record).values():
+        if layer := shown.get(path.resolve()):
+            layer.setDataSource(layer.source(), layer.name(), "gdal")
+            layer.triggerRepaint()
+
+
+def mosaics_not_yet_open(record: Path, project: Any) -> list[tuple[Path, str, bool]]:
+    """The latest first, each with its title and whether it is the one to show."""
+    years, shown = mosaics_of(record), _open_mosaics(project)
+    return [
+        (path, tr("Mosaic {year}", year=year or ""), year == max(years))
+        for year, path in reversed(years.items())
+        if path.resolve() not in shown
+    ]
 
 
 def not_yet_open(record: Path, project: Any) -> list[RecordLayer]:

@@ -1,17 +1,20 @@
 """How the layers look, stored with them so that they open styled however they were made."""
 
-from collections.abc import Container
+from collections.abc import Callable, Container
 from typing import Any
 
 from qgis.core import (
     Qgis,
+    QgsBilinearRasterResampler,
     QgsCategorizedSymbolRenderer,
     QgsEditorWidgetSetup,
     QgsExpression,
+    QgsFillSymbol,
     QgsLineSymbol,
     QgsMarkerLineSymbolLayer,
     QgsMarkerSymbol,
     QgsPalLayerSettings,
+    QgsRasterLayer,
     QgsRendererCategory,
     QgsRuleBasedRenderer,
     QgsSingleSymbolRenderer,
@@ -19,7 +22,7 @@ from qgis.core import (
     QgsVectorLayerSimpleLabeling,
 )
 
-from ..core.defect_classes import CLASSES
+from ..core.defect_classes import BY_LENGTH, CLASSES, KINDS
 from ..core.language import tr
 from ..core.publishing.field_titles import field_titles
 from ..core.publishing.palette import CONDITION_COLOURS, label
@@ -35,6 +38,9 @@ _FOR_THE_PROGRAM = (
 )
 _WIDTHS_MM = {"good": 1.6, "fair": 2.6, "poor": 3.6}
 _TREATMENT_COLOURS = ("#009e73", "#0072b2", "#e69f00", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442")
+# The map scales at which layers come and go. At the last, a rating's line would hide the lane.
+_POINTS_FROM_SCALE, _MOSAIC_FROM_SCALE, _RATINGS_TO_SCALE = 10_000, 750, 300
+_COUNTED_CLASS = """if("status" in ('rejected', 'repaired') or "count" = 0, 'uncounted', "class")"""
 _FOLDER = "file_path(decode_uri(@layer, 'path'))"
 _IS_ABSOLUTE = "substr(snapshot, 1, 1) in ('/', char(92)) or substr(snapshot, 2, 1) = ':'"
 _PATH = f"if({_IS_ABSOLUTE}, snapshot, {_FOLDER} || '/' || snapshot)"
@@ -78,11 +84,7 @@ def cracks(layer: QgsVectorLayer) -> None:
     looks.append(
         ("uncounted", _marker("cross2", "#808080", 2), tr("Rejected, repaired or not counted"))
     )
-    _categorise(
-        layer,
-        """if("status" in ('rejected', 'repaired') or "count" = 0, 'uncounted', "class")""",
-        looks,
-    )
+    _categorise(layer, _COUNTED_CLASS, looks)
     layer.setMapTipTemplate(_MAP_TIP)
     layer.setDisplayExpression('"class"')
     root = {"propertyRootPath": {"active": True, "expression": _FOLDER, "type": 3}}
@@ -102,6 +104,53 @@ def cracks(layer: QgsVectorLayer) -> None:
     for field, values in (("class", CLASSES), ("status", STATUSES), ("severity", SEVERITIES)):
         _widget(layer, field, "ValueMap", {"map": [{label(value): value} for value in values]})
     _widget(layer, "note", "TextEdit", {"IsMultiline": True})
+
+
+def _seen_between(layer: Any, farthest: float, nearest: float = 0) -> None:
+    layer.setScaleBasedVisibility(True)
+    layer.setMinimumScale(farthest)
+    layer.setMaximumScale(nearest)
+
+
+def on_the_map(style: Callable[[QgsVectorLayer], None]) -> Callable[[QgsVectorLayer], None]:
+    """Zoomed out a survey shows its ratings, closer its points, and closest the road itself."""
+
+    def by_scale(layer: QgsVectorLayer) -> None:
+        style(layer)
+        if layer.geometryType() == Qgis.GeometryType.Point:
+            _seen_between(layer, _POINTS_FROM_SCALE)
+        else:
+            _seen_between(layer, 0, _RATINGS_TO_SCALE)
+
+    return by_scale
+
+
+def mosaic(layer: QgsRasterLayer) -> None:
+    _seen_between(layer, _MOSAIC_FROM_SCALE)
+    layer.resampleFilter().setZoomedInResampler(QgsBilinearRasterResampler())
+    layer.resampleFilter().setZoomedOutResampler(QgsBilinearRasterResampler())
+
+
+def _shapes(layer: QgsVectorLayer, symbol: Callable[[str], Any], by_length: bool) -> None:
+    """Any class may turn up, as a review can change it. The legend names the usual ones."""
+    rows = sorted(CLASSES.values(), key=lambda row: (row.name in BY_LENGTH) != by_length)
+    looks = [(row.name, symbol(row.colour), row.title()) for row in rows if row.name in KINDS]
+    _categorise(layer, _COUNTED_CLASS, [*looks, ("", symbol("#808080"), tr("Other"))])
+    name_fields(layer)
+    _seen_between(layer, _MOSAIC_FROM_SCALE)
+
+
+def crack_lines(layer: QgsVectorLayer) -> None:
+    _shapes(layer, lambda colour: _line(colour, 0.35), by_length=True)
+
+
+def crack_areas(layer: QgsVectorLayer) -> None:
+    def outline(colour: str) -> QgsFillSymbol:
+        return QgsFillSymbol.createSimple(
+            {"style": "no", "outline_color": colour, "outline_width": "0.5"}
+        )
+
+    _shapes(layer, outline, by_length=False)
 
 
 def segments(layer: QgsVectorLayer, thickness: float = 1) -> None:

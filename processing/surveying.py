@@ -18,6 +18,7 @@ from ..core.publishing.palette import label
 from ..core.records import Crack, Stretch
 from . import styles
 from .inputs import Inputs
+from .mosaics import write_shapes
 from .outputs import Outputs
 from .reading import Source, layer_file
 from .roads import OPTIONS, read_roads, segment_length_m
@@ -63,7 +64,7 @@ def _marked(style: Style, coverage: Sequence[Stretch]) -> Callable[[QgsVectorLay
     from ..core.rating.ratings import survey_mark
 
     def style_and_mark(layer: QgsVectorLayer) -> None:
-        style(layer)
+        styles.on_the_map(style)(layer)
         styles.name_fields(layer)
         layer.setCustomProperty(SURVEY_MARK, survey_mark(coverage))
 
@@ -91,6 +92,7 @@ class RoadRating:
     ) -> list[Crack]:
         """`done` is the share of the whole run that has passed. Returns the rated cracks."""
         from ..core.rating import rate
+        from ..core.rating.ratings import why_none_rated
 
         progress = self._inputs.progress.part(done, 1)
         roads = (self._roads.source, self._roads.rows) if self._roads else None
@@ -106,6 +108,8 @@ class RoadRating:
         write_cracks(self._outputs, cracks_output, rating.cracks, _marked(styles.cracks, coverage))
         rated_km = sum(s.length_m for s in rating.segments if s.pci_est is not None) / 1000
         progress.info(tr("Road rated: {length:.2f} km", length=rated_km))
+        if not rated_km:
+            progress.warn(why_none_rated(rating.segments))
         counts: Counter[str] = Counter()
         for crack in rating.cracks:
             counts[crack.kind] += crack.counted
@@ -167,5 +171,6 @@ class SurveyLayers:
                 tr("Kept {count} reviewed cracks from the earlier run.", count=reviewed)
             )
         rated = self._rating.write(cracks, coverage, "CRACKS", 0.95)
+        write_shapes(self._outputs, rated)
         table = table_of(Stretch, with_defect_counts(coverage, rated))
         write(self._outputs, "COVERAGE", table, _marked(styles.coverage, coverage))

@@ -7,8 +7,8 @@ import shapely
 from hypothesis import given
 from hypothesis import strategies as st
 from pavetrace.core.scanning.camera import Camera
-from pavetrace.core.scanning.outlines import traced_length_m
 from pavetrace.core.scanning.patterns import read_pattern
+from pavetrace.core.scanning.skeletons import traced_lines
 from pavetrace.core.scanning.widths import Width, best_width, measure_width
 from pavetrace.tools.simulator.fine_cracks import draw_crack
 from pavetrace.tools.simulator.shapes import alligator, block, wander
@@ -96,4 +96,4 @@ def test_blocks_are_told_from_alligator():
 def test_a_branching_line_has_the_length_of_all_its_branches(angle, branch_m):
     way = np.array([np.cos(angle), np.sin(angle)])
     lines = [np.outer([-1.5, 1.5], way), np.outer([0, branch_m], way[::-1] * (1, -1))]
-    assert traced_length_m(points_on(lines)) == pytest.approx(3 + branch_m, rel=0.08)
+    assert traced_lines(points_on(lines), 1).length == pytest.approx(3 + branch_m, rel=0.08)

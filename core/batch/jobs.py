@@ -14,7 +14,7 @@ from ..errors import InputError
 from ..files import Identity, identity
 from ..language import tr
 from ..progress import QUIET, Progress
-from ..records import Crack, Stretch
+from ..records import Crack, Stretch, Strip
 from ..scanning.scan import Scan
 from ..settings import Settings
 from ..setup.clock import Clock, overlap
@@ -36,11 +36,12 @@ class Pairing:
 
 @dataclass
 class ClipResult:
-    """A crack's `snapshot` is a key of `snapshots` until the pictures are stored."""
+    """Until they are stored, cracks' snapshots and strips' pictures are keys of `snapshots`."""
 
     cracks: list[Crack]
     candidates: list[Crack]
     coverage: list[Stretch]
+    strips: list[Strip]
     warnings: list[str]
     snapshots: dict[str, bytes] = field(default_factory=dict)
 
@@ -117,14 +118,22 @@ def survey_clip(
     drive = Drive(Recording((recording.clips[index],)), route)
     scan = Scan(drive, setup, load_for_survey(settings.detector, settings.model))
     with single_threaded_libraries(), tempfile.TemporaryDirectory() as folder:
-        found = scan.run(Path(folder), None, replace(progress, warn=warnings.append))
+        found = scan.run(
+            Path(folder),
+            None,
+            replace(progress, warn=warnings.append),
+            Path(folder) if settings.strips else None,
+        )
         identify(found.cracks + found.candidates, found.coverage)
         for crack in found.cracks:
             crack.snapshot = Path(crack.snapshot or "").name
+        for strip in found.strips:
+            strip.picture, strip.clip_id = Path(strip.picture).name, found.coverage[0].clip_id
         return ClipResult(
             cracks=found.cracks,
             candidates=found.candidates,
             coverage=found.coverage,
+            strips=found.strips,
             warnings=warnings,
             snapshots={path.name: path.read_bytes() for path in Path(folder).iterdir()},
         )

@@ -15,7 +15,7 @@ import shapely
 
 from ..detection.catalogue import model_label
 from ..files import identity, write_whole
-from ..records import Crack, Stretch
+from ..records import Crack, Stretch, Strip
 from ..scanning.camera import Camera
 from ..settings import Settings
 from ..setup.clock import Clock
@@ -30,9 +30,7 @@ Loaded = TypeVar("Loaded")
 def _method_digest(settings: Settings) -> str:
     """Changes with the settings, the models, and the code that finds cracks."""
     digest = hashlib.sha256(repr(replace(settings, model=None)).encode())
-    digest.update(
-        f"{model_label(settings.detector, settings.model)} {model_label(0, None)}".encode()
-    )
+    digest.update(model_label(settings.detector, settings.model).encode())
     for path in sorted(Path(__file__).parents[1].rglob("*.py")):
         digest.update(path.read_bytes())
     return digest.hexdigest()
@@ -105,22 +103,24 @@ class Store:
         return _pairing(json.loads(text))
 
     def _result(self, saved: dict[str, Any]) -> ClipResult:
-        for row in saved["cracks"] + saved["candidates"] + saved["coverage"]:
+        for row in saved["cracks"] + saved["candidates"] + saved["coverage"] + saved["strips"]:
             row["time"] = datetime.fromisoformat(row["time"])
-            if row.get("shape"):
-                row["shape"] = shapely.from_wkb(row["shape"])
+            for name in ("line", "shape"):
+                if row.get(name):
+                    row[name] = shapely.from_wkb(row[name])
             if row.get("features"):
                 row["features"] = bytes.fromhex(row["features"])
         cracks = [Crack(**row) for row in saved["cracks"]]
         for crack in cracks:
             crack.snapshot = str((self._snapshots / str(crack.snapshot)).resolve(strict=True))
-        coverage = [
-            Stretch(**row | {"line": shapely.from_wkb(row["line"])}) for row in saved["coverage"]
-        ]
+        strips = [Strip(**row) for row in saved["strips"]]
+        for strip in strips:
+            strip.picture = str((self._folder / strip.picture).resolve(strict=True))
         return ClipResult(
             cracks=cracks,
             candidates=[Crack(**row) for row in saved["candidates"]],
-            coverage=coverage,
+            coverage=[Stretch(**row) for row in saved["coverage"]],
+            strips=strips,
             warnings=saved["warnings"],
         )
 
@@ -130,12 +130,16 @@ class Store:
     def keep_clip(
         self, recording: Recording, index: int, pairing: Pairing, result: ClipResult
     ) -> ClipResult:
-        for name, jpeg in result.snapshots.items():
-            write_whole(self._snapshots / Path(name).name, jpeg)
+        of_strips = {strip.picture for strip in result.strips}
+        for name, data in result.snapshots.items():
+            write_whole(
+                (self._folder if name in of_strips else self._snapshots) / Path(name).name, data
+            )
         saved = {
             "cracks": list(map(vars, result.cracks)),
             "candidates": list(map(vars, result.candidates)),
             "coverage": list(map(vars, result.coverage)),
+            "strips": list(map(vars, result.strips)),
         }
         text = json.dumps(saved | {"warnings": result.warnings}, default=_plain)
         write_whole(self._clip_path(recording, index, pairing), text.encode())

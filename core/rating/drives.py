@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from ..geodesy import LocalPlane, counting_up, interpolate, right_of, running_total, step_lengths
 from ..records import ASPHALT, LANE_WIDTH_M, Crack, Stretch
-from ..scanning.coverage import NO_GPS
+from ..scanning.reasons import NO_GPS
 from ..times import seconds_or_nan, to_seconds
 
 SAMPLE_M = 8.0
@@ -62,6 +62,8 @@ class Drives:
         other_run = (np.diff(self._video) != 0) | (np.abs(np.diff(self._time_s)) > _SAME_RUN_S)
         breaks = between & (steps > np.where(other_run, _MEETING_M, _LARGEST_JOIN_M))
         self._width_m = np.append(np.array(seen_m)[stretch[:-1]] * ~between, 0)
+        finest_mm = np.array([s.finest_mm for s in stretches], float)[stretch[:-1]]
+        self._finest_mm = np.append(np.where(between, np.nan, finest_mm), np.nan)
         self._distance_m = running_total(np.where(breaks, _BETWEEN_DRIVES_M, steps))
         self._sample(np.flatnonzero(breaks), steps * ~breaks > SPARSE_M)
 
@@ -101,6 +103,10 @@ class Drives:
         """The width seen (zero where not valid), and when."""
         step = self._step_at(distance_m)
         return self._width_m[step], self._time_s[step]
+
+    def finest_at(self, distance_m: np.ndarray) -> np.ndarray:
+        """The narrowest crack that would have shown, or NaN."""
+        return self._finest_mm[self._step_at(distance_m)]
 
     def surface_at(self, distance_m: np.ndarray) -> np.ndarray:
         """Indices into `surfaces`."""

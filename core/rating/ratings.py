@@ -16,9 +16,10 @@ from ..files import file_name
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Crack, Road, Segment, Stretch
+from ..scanning.reasons import COARSEST_RATED_MM
 from .drives import clip_of, usable_stretches
 from .network import RoadLine, road_lines
-from .scoring import score_segment
+from .scoring import LEAST_COVERAGE, score_segment
 from .sections import Section
 from .segments import check_segment_count, cut_segments
 from .visits import SectionKey, Visit, lay_on_roads, section_at
@@ -139,3 +140,23 @@ def rate(
         crack.merged_in = mark
     strays = [replace(crack, count=0) for crack in laid.strays]
     return Rating(segments=[segment for segment, _ in segments], cracks=rated + strays)
+
+
+def why_none_rated(segments: Iterable[Segment]) -> str:
+    passed = [segment for segment in segments if segment.coverage or segment.finest_mm]
+    if any(segment.condition == "excluded" for segment in passed):
+        return tr(
+            "No road was rated: what was driven is not asphalt, or the roads layer excludes it."
+        )
+    if (
+        passed
+        and all(segment.coverage < LEAST_COVERAGE for segment in passed)
+        and all((segment.finest_mm or 0) <= COARSEST_RATED_MM for segment in passed)
+    ):
+        return tr(
+            "No road was rated: no segment was seen for half its length. Drive "
+            "farther, or shorten the segments."
+        )
+    return tr(
+        "No road was rated: too little of it was seen well. The coverage layer's reason says why."
+    )

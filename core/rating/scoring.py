@@ -19,8 +19,17 @@ from ..defect_classes import (
     severity_of,
     total_field,
 )
-from ..records import ASPHALT, CREDITED_WIDTH_M, LANE_WIDTH_M, SEVERITIES, Crack, Segment, condition
-from ..times import date_or_none
+from ..records import (
+    ASPHALT,
+    CREDITED_WIDTH_M,
+    LANE_WIDTH_M,
+    SAME_SURVEY_S,
+    SEVERITIES,
+    Crack,
+    Segment,
+    condition,
+)
+from ..times import date_or_none, seconds_or_nan
 from . import pci
 from .network import RoadLine
 from .sections import Finding, Section, Seen
@@ -31,6 +40,14 @@ UNIT_M2, SMALLEST_UNIT_M2, LARGEST_UNIT_M2 = 225, 135, 315
 #: A segment too short to hold a unit borrows road from this far on either side.
 BORROWED_M = int(np.ceil(SMALLEST_UNIT_M2 / LANE_WIDTH_M))
 LEAST_COVERAGE = 0.5
+# What a camera could not see may hold the worst of a road. More than this share leaves it unrated.
+_MOST_SPOILED = 0.1
+# A segment's `finest_mm` holds for this share of it.
+_COARSER_SHARE = 0.9
+# Footage that shows the first width hides no crack of note. At the second it may hide a fine one
+# all along each lane.
+_HIDING_MM = (3, 12)
+_HIDDEN_CRACK = Crack(lon=0, lat=0, kind="longitudinal", severity="low")
 # The standard counts a wider hole as several of this area.
 _ONE_POTHOLE_M2 = 0.5
 # Sizes for a defect that has none, such as one digitised by hand.
@@ -130,27 +147,59 @@ def _unit_pci(amounts: list[tuple[Crack, float]], unit_m2: float, if_unknown: st
     return pci.estimate(quantities, unit_m2)
 
 
-def _mean_pcis(tract: Tract) -> list[float]:
-    """Over units of equal area, with unknown severities taken as medium, low and high."""
-    asphalt_m2 = tract.area_m2 * ~tract.seen.other
-    total_m2, before_m2 = float(asphalt_m2.sum()), np.cumsum(asphalt_m2) - asphalt_m2 / 2
-    units = max(round(total_m2 / UNIT_M2), int(np.ceil(total_m2 / LARGEST_UNIT_M2)))
-    unit_m2, damaged = total_m2 / units, defaultdict(list)
-    for metre, crack in tract.cracks:
-        if tract.seen.other[metre]:
-            continue
-        amount = _size(crack)
-        if CLASSES[crack.kind].measure == COUNT:
-            holes = max(crack.count, amount / _ONE_POTHOLE_M2)
-            # A hole is no worse for the little road that there happens to be around it.
-            amount = holes * min(1, unit_m2 / SMALLEST_UNIT_M2)
-        for unit, share in _unit_shares(crack, before_m2[metre], unit_m2, units).items():
-            damaged[unit].append((crack, share * amount))
-    losses = (
-        sum(100 - _unit_pci(amounts, unit_m2, if_unknown) for amounts in damaged.values())
-        for if_unknown in ("medium", "low", "high")
-    )
-    return [round(100 - loss / units, 1) for loss in losses]
+class _Units:
+    """A tract's defects, shared among sample units of equal area. `area_m2` is each metre's."""
+
+    def __init__(self, tract: Tract, area_m2: np.ndarray) -> None:
+        asphalt_m2 = area_m2 * ~tract.seen.other
+        total_m2, before_m2 = float(asphalt_m2.sum()), np.cumsum(asphalt_m2) - asphalt_m2 / 2
+        self._count = max(round(total_m2 / UNIT_M2), int(np.ceil(total_m2 / LARGEST_UNIT_M2)))
+        self._unit_m2, self._damaged = total_m2 / self._count, defaultdict(list)
+        seen_s = np.fmax(tract.seen.forward_s, tract.seen.backward_s)
+        for metre, crack in tract.cracks:
+            if tract.seen.other[metre] or _since_the_survey(crack, seen_s[metre]):
+                continue
+            amount = _size(crack)
+            if CLASSES[crack.kind].measure == COUNT:
+                holes = max(crack.count, amount / _ONE_POTHOLE_M2)
+                # A hole is no worse for the little road that there happens to be around it.
+                amount = holes * min(1, self._unit_m2 / SMALLEST_UNIT_M2)
+            for unit, share in _unit_shares(
+                crack, before_m2[metre], self._unit_m2, self._count
+            ).items():
+                self._damaged[unit].append((crack, share * amount))
+
+    def mean_pci(self, if_unknown: str, finest_mm: float = 0) -> float:
+        """With unknown severities as given, and the cracks that footage this coarse would hide."""
+        hidden_m = float(np.interp(finest_mm, _HIDING_MM, (0, self._unit_m2 / LANE_WIDTH_M)))
+        hidden = [(_HIDDEN_CRACK, hidden_m)] if hidden_m else []
+        damaged = [
+            _unit_pci(own + hidden, self._unit_m2, if_unknown) for own in self._damaged.values()
+        ]
+        sound = _unit_pci(hidden, self._unit_m2, if_unknown) if hidden else 100
+        return (sum(damaged) + sound * (self._count - len(damaged))) / self._count
+
+
+def _since_the_survey(crack: Crack, seen_s: float) -> bool:
+    """Found by a spoiled pass long after the one that is rated, it may be one of that one's."""
+    if crack.status != "unreviewed":
+        return False
+    return bool(seconds_or_nan(crack.time) > seen_s + SAME_SURVEY_S)
+
+
+def _add_pcis(segment: Segment, tract: Tract, rated: bool) -> None:
+    """At worst, road that could not be seen has failed. At best it has only what plainly showed."""
+    spoiled = tract.seen.spoiled
+    whole_m2 = np.where(spoiled, LANE_WIDTH_M, tract.area_m2)
+    seen = _Units(tract, tract.area_m2) if (tract.area_m2 * ~tract.seen.other).any() else None
+    best = (_Units(tract, whole_m2) if spoiled.any() or not seen else seen).mean_pci("low")
+    worst = seen.mean_pci("high", segment.finest_mm or 0) if seen else 0
+    scores = [best, worst * tract.area_m2.sum() / whole_m2.sum()]
+    if rated and seen:
+        segment.pci_est = round(seen.mean_pci("medium"), 1)
+        segment.condition, segment.rated_by = condition(segment.pci_est), "survey"
+        scores.append(segment.pci_est)
+    segment.pci_min, segment.pci_max = round(float(min(scores)), 1), round(float(max(scores)), 1)
 
 
 def _add_totals(segment: Segment, cracks: Iterable[Crack]) -> None:
@@ -184,18 +233,23 @@ def score(segment: Segment, tract: Tract, sample: Tract | None = None) -> None:
         segment.seen_m2 = round(float(tract.area_m2[looked].sum()), 1)
         times_s = np.sort(np.fmax(seen.forward_s, seen.backward_s)[looked])
         segment.surveyed = date_or_none(times_s[len(times_s) // 2])
+    known_mm = seen.finest_mm[np.isfinite(seen.finest_mm) & (looked | ~looked.any())]
+    if len(known_mm):
+        segment.finest_mm = round(float(np.sort(known_mm)[int(_COARSER_SHARE * len(known_mm))]), 1)
+    spoiled = int(seen.spoiled.sum())
+    plain = spoiled <= _MOST_SPOILED * (spoiled + looked.sum())
     if segment.condition == "excluded" or segment.surface not in (None, ASPHALT):
         segment.condition = "excluded"
-    elif segment.coverage >= LEAST_COVERAGE and segment.seen_m2 > 0:
+    elif segment.coverage >= LEAST_COVERAGE and segment.seen_m2 > 0 and plain:
         cracked_m2 = sum(
             _size(crack) * (CREDITED_WIDTH_M if crack.kind in BY_LENGTH else 1)
             for metre, crack in tract.cracks
             if crack.kind in OPEN and not seen.other[metre]
         )
         segment.crack_pct = round(min(100, 100 * cracked_m2 / segment.seen_m2), 2)
-        scores = _mean_pcis(sample or tract)
-        segment.pci_est, segment.pci_min, segment.pci_max = scores[0], min(scores), max(scores)
-        segment.condition, segment.rated_by = condition(scores[0]), "survey"
+        _add_pcis(segment, sample or tract, rated=True)
+    elif spoiled and tract.cracks:
+        _add_pcis(segment, tract, rated=False)
 
 
 def _with_neighbours(span: Span, settled: Settled) -> Tract:

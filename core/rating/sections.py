@@ -31,6 +31,8 @@ class Seen:
     """For each metre of some road. `other` is true where most passes saw `surface`, not asphalt."""
 
     width_m: np.ndarray
+    #: NaN where it is not known. With no passes, a camera looked there and could not see.
+    finest_mm: np.ndarray
     lanes: np.ndarray
     passes: np.ndarray
     other: np.ndarray
@@ -43,6 +45,10 @@ class Seen:
     def joined(cls, parts: Sequence[Seen]) -> Seen:
         names = (field.name for field in fields(cls))
         return cls(**{name: np.concatenate([getattr(p, name) for p in parts]) for name in names})
+
+    @property
+    def spoiled(self) -> np.ndarray:
+        return (self.passes == 0) & np.isfinite(self.finest_mm)
 
     def __getitem__(self, metres: slice) -> Seen:
         return Seen(**{name: values[metres] for name, values in vars(self).items()})
@@ -69,6 +75,7 @@ class Section:
         self._defects = sorted(defects, key=lambda defect: (defect.along_m, defect.best.lon))
         shape = len(visits), len(self.metres)
         self._width_m = np.reshape([visit.width_m for visit in self.visits], shape)
+        self._finest_mm = np.reshape([visit.finest_mm for visit in self.visits], shape)
         self._other = np.reshape([visit.surface > 0 for visit in self.visits], shape).astype(bool)
         self._time_s = np.array([visit.time_s for visit in self.visits], float)
         self._forward = np.array([visit.forward for visit in self.visits], bool)
@@ -164,7 +171,8 @@ class Section:
     def seen(self, since_s: float = -np.inf, until_s: float = np.inf) -> Seen:
         """By the passes of a period; each metre and direction by its own latest survey."""
         time_s, size = self._time_s[:, None], len(self.metres)
-        looked = (self._width_m > 0) & ~((time_s < since_s) | (time_s > until_s))
+        in_period = ~((time_s < since_s) | (time_s > until_s))
+        looked = (self._width_m > 0) & in_period
         forward_s, backward_s = (
             np.fmax.reduce(np.where(looked & way[:, None], time_s, np.nan), axis=0, initial=np.nan)
             for way in (self._forward, ~self._forward)
@@ -179,8 +187,12 @@ class Section:
         passes, surface = looked.sum(axis=0), np.full(size, None, object)
         for visit, other in zip(self.visits, self._other & looked):
             surface[other] = np.array(visit.surfaces, object)[visit.surface[other]]
+        telling = np.where(passes > 0, looked, in_period)
         return Seen(
             width_m=lane_m.sum(axis=0, dtype=float),
+            finest_mm=np.fmin.reduce(
+                np.where(telling, self._finest_mm, np.nan), axis=0, initial=np.nan
+            ),
             lanes=(lane_m > 0).sum(axis=0),
             passes=passes,
             other=2 * (self._other & looked).sum(axis=0) > passes,

@@ -61,6 +61,8 @@ class Visit:
     aside_m: float
     wander_m: float
     width_m: np.ndarray
+    #: NaN where it is not known. With no width, the camera looked there and could not see.
+    finest_mm: np.ndarray
     #: Indices into `surfaces`, of which the first is asphalt.
     surface: np.ndarray
     surfaces: list[str]
@@ -102,10 +104,10 @@ class _Layer:
         section = np.minimum(metre // SECTION_M, counts[line] - 1)
         origin_m = self._driven_m - (2 * self._forward - 1) * (metre + 0.5)
         width_m, time_s = drives.seen_at(self._driven_m)
-        surface = drives.surface_at(self._driven_m)
+        surface, finest_mm = drives.surface_at(self._driven_m), drives.finest_at(self._driven_m)
         whereabouts = np.column_stack([self._drive, line, section, self._forward])
         order = np.lexsort((origin_m, *whereabouts.T))
-        order = order[width_m[order] > 0]
+        order = order[(width_m[order] > 0) | np.isfinite(finest_mm[order])]
         parted = np.diff(whereabouts[order], axis=0).any(axis=1)
         parted |= np.diff(origin_m[order]) > SAME_PASS_M
         visits = []
@@ -114,7 +116,12 @@ class _Layer:
             metres = metres_of(road, int(section[first]))
             at = np.minimum(metre[rows] - metres.start, len(metres) - 1)
             widths_m, seen_as = np.zeros(len(metres), np.float32), np.zeros(len(metres), np.uint8)
-            widths_m[at], seen_as[at] = width_m[rows], surface[rows]
+            finests_mm = np.full(len(metres), np.nan, np.float32)
+            widths_m[at], seen_as[at], finests_mm[at] = (
+                width_m[rows],
+                surface[rows],
+                finest_mm[rows],
+            )
             visits.append(
                 Visit(
                     line_id=road.line_id,
@@ -126,6 +133,7 @@ class _Layer:
                     aside_m=float(self._aside_m[rows].mean()),
                     wander_m=self._wander_m[self._drive[first]],
                     width_m=widths_m,
+                    finest_mm=finests_mm,
                     surface=seen_as,
                     surfaces=drives.surfaces,
                 )

@@ -20,7 +20,10 @@ _SEAM_M = 0.2
 
 @dataclass
 class Defect:
-    """`frames` saw it, of the `looks` that showed its place. `grade` is a severity by its look."""
+    """`frames` saw it, of the `looks` that showed its place. `grade` is a severity by its look.
+
+    `shape` is its centre line or outline, and `figure` all of it that is measured.
+    """
 
     kind: str
     offset_m: float
@@ -35,6 +38,7 @@ class Defect:
     grade: str | None
     best: Sighting
     shape: shapely.Geometry
+    figure: shapely.Geometry
 
     @property
     def severity(self) -> str | None:
@@ -88,11 +92,10 @@ def counted_once(defects: list[Defect]) -> list[Defect]:
         ]
         if _share_outside(defect, zones.geometries[covering + twins]) < _LEAST_OWN_SHARE:
             continue
-        own_share = _share_outside(defect, zones.geometries[covering])
-        if defect.length_m:
-            defect.length_m *= own_share
-        elif defect.area_m2 and defect.kind in PATTERNED:
-            defect.area_m2 *= own_share
+        if covering and defect.kind in (*BY_LENGTH, *PATTERNED):
+            defect.figure = defect.figure.difference(shapely.union_all(zones.geometries[covering]))
+            defect.length_m = defect.length_m and defect.figure.length
+            defect.area_m2 = defect.area_m2 and defect.figure.area
         elif defect.kind == "patch":
             defect.grade = _patch_grade(defect, [defects[i] for i in near])
         kept.append(defect)

@@ -8,13 +8,16 @@ from operator import attrgetter
 
 import numpy as np
 import shapely
+import shapely.affinity
 from scipy.cluster.hierarchy import DisjointSet
 
 from ..defect_classes import LINEAR, PATTERNED, family
 from ..progress import QUIET, Progress
 from .counting import Defect, counted_once
-from .outlines import axis_of, centre_line, line_length_m
+from .outlines import axis_of, centre_line
 from .sightings import SAME_PLACE_M, Sighting, apart_m
+from .skeletons import stitched
+from .view import WIDTH_M
 from .widths import best_width
 
 LONGEST_PIECE_M = 10.0
@@ -88,18 +91,33 @@ def _is_whole(best: Sighting, cluster: list[Sighting]) -> bool:
     return not best.cut_off and along_m <= np.ptp(best.shape[:, 1]) + _TOLERANCE_M[1]
 
 
+def _onto(best: Sighting, other: Sighting) -> np.ndarray:
+    """The shift that lays a transverse crack's sighting on its best one."""
+    apart_m = np.interp(other.shape[:, 0], *best.shape.T) - other.shape[:, 1]
+    return np.array([0, apart_m.mean() if best.kind == "transverse" else 0])
+
+
 def _shape(kind: str, cluster: list[Sighting]) -> shapely.Geometry:
     best = max(cluster, key=_quality)
     # Frames never agree quite, so their union would grow a thing that one of them saw whole.
     if kind == "pothole" or (kind == "patch" and _is_whole(best, cluster)):
-        return best.area
+        return best.figure
     if kind in _SPREADING:
-        return shapely.union_all([sighting.area for sighting in cluster])
+        return shapely.union_all([sighting.figure for sighting in cluster])
     # Each sighting is first slid onto the others, so that their disagreement adds no zigzag.
-    axis, lines = axis_of(kind), [s.shape.copy() for s in cluster]
-    for line in lines if kind == "transverse" else []:
-        line[:, 1] -= np.mean(line[:, 1] - np.interp(line[:, 0], *best.shape.T))
-    return shapely.LineString(centre_line(np.vstack(lines), axis))
+    lines = [sighting.shape + _onto(best, sighting) for sighting in cluster]
+    return shapely.LineString(centre_line(np.vstack(lines), axis_of(kind)))
+
+
+def _lines(kind: str, piece: shapely.Geometry, seen: list[Sighting]) -> shapely.Geometry:
+    """The crack as the best sightings traced it. Its centre line fills in between them."""
+    seen = sorted(seen, key=_quality, reverse=True)
+    lines = [shapely.affinity.translate(s.figure, *_onto(seen[0], s)) for s in seen]
+    left, start, right, end = piece.bounds
+    # A long crack is cut into pieces along the road, and nothing else bounds it.
+    spare_m = 0 if kind == "longitudinal" else _TOLERANCE_M[1]
+    within = shapely.box(left - WIDTH_M, start - spare_m, right + WIDTH_M, end + spare_m)
+    return stitched([*lines, piece], axis_of(kind), within)
 
 
 def _pieces(shape: shapely.Geometry) -> Iterator[shapely.Geometry]:
@@ -143,20 +161,19 @@ def _defect(
     by_frame = {s.time_s: s.confidence for s in sorted(seen, key=lambda s: s.confidence)}
     looks = max(len(by_frame), chances(start, end))
     typical = sum(by_frame.values()) / looks
-    points = shapely.get_coordinates(piece)
     count = int(np.median([s.count for s in seen]))
     sealed = _is_sealed(seen)
     alike = [s for s in seen if s.sealed == sealed]
     length_m = area_m2 = None
+    figure = piece
     if kind in LINEAR:
-        length_m = line_length_m(points, axis_of(kind))
-        if length_m < _SHORTEST_CRACK_M:
+        figure = _lines(kind, piece, alike)
+        if (length_m := figure.length) < _SHORTEST_CRACK_M:
             return None
-        length_m *= float(np.median([s.lengths for s in alike])) if sealed else count
     elif kind == "pothole":
         if max(right - left, end - start) < _SMALLEST_POTHOLE_M:
             return None
-        area_m2 = piece.area * np.pi / 4
+        area_m2 = piece.area
     elif (area_m2 := piece.area) < _SMALLEST_AREA_M2:
         return None
     return Defect(
@@ -173,6 +190,7 @@ def _defect(
         grade=_graded(seen),
         best=max(alike, key=_quality),
         shape=piece,
+        figure=figure,
     )
 
 

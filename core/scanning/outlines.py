@@ -1,13 +1,10 @@
 """The shape of a defect on the road. Points are (offset, distance) in metres, shape (n, 2)."""
 
-import cv2
 import numpy as np
-
-from ..geodesy import step_lengths
 
 BIN_M = 0.15
 _SEPARATE_M = 0.08
-_RASTER_M = 0.02
+RASTER_M = 0.02
 
 
 def axis_of(kind: str) -> int:
@@ -30,12 +27,6 @@ def centre_line(points: np.ndarray, axis: int) -> np.ndarray:
     return line
 
 
-def line_length_m(line: np.ndarray, axis: int) -> float:
-    """Sideways leaps are between strands or sightings, not along the crack, so they are capped."""
-    along = np.abs(np.diff(line[:, axis]))
-    return float(np.minimum(step_lengths(line), 1.45 * along).sum())
-
-
 def strands(points: np.ndarray, axis: int, pixel_m: float) -> int:
     """How many separate cracks run side by side for most of the way."""
     gap_m = max(_SEPARATE_M, 3 * pixel_m)
@@ -43,13 +34,10 @@ def strands(points: np.ndarray, axis: int, pixel_m: float) -> int:
     return int(np.percentile(counts, 30))
 
 
-def traced_length_m(points: np.ndarray) -> float:
-    """The length of thin lines that may branch: half the length of their edges."""
-    cells = ((points - points.min(axis=0)) / _RASTER_M).astype(int) + 4
-    raster = np.zeros(cells.max(axis=0) + 5, np.uint8)
-    raster[cells[:, 0], cells[:, 1]] = 1
-    bridged = cv2.dilate(raster, np.ones((3, 3), np.uint8))
-    edges = cv2.findContours(bridged, cv2.RETR_LIST, cv2.CHAIN_APPROX_NONE)[0]
-    # Less its steps from pixel to pixel, which a measuring wheel would not follow.
-    smooth = (cv2.approxPolyDP(edge, 1.2, closed=True) for edge in edges)
-    return sum(cv2.arcLength(edge, closed=True) for edge in smooth) / 2 * _RASTER_M
+def rasterised(points: np.ndarray, margin: int) -> tuple[np.ndarray, np.ndarray]:
+    """The points on a grid of RASTER_M with a `margin` of cells, and the first cell's middle."""
+    corner = points.min(axis=0) - margin * RASTER_M
+    cells = np.round((points - corner) / RASTER_M).astype(int)
+    raster = np.zeros(cells.max(axis=0)[::-1] + margin + 1, np.uint8)
+    raster[cells[:, 1], cells[:, 0]] = 1
+    return raster, corner

@@ -8,13 +8,13 @@ import cv2
 import numpy as np
 import shapely
 
+from .outlines import RASTER_M, rasterised
 from .widths import Width
 
-_RASTER_M = 0.02
 _SMALLEST_BLOCK_M2 = 0.1
 # Alligator pieces are mostly under 0.3 m across, so cracks this far apart are one area.
 _WIDEST_PIECE_M = 0.5
-_MARGIN_CELLS = round(_WIDEST_PIECE_M / _RASTER_M)
+_MARGIN_CELLS = round(_WIDEST_PIECE_M / RASTER_M)
 # Closes the gaps that tracing leaves in a crack.
 _BRIDGE = np.ones((4, 4), np.uint8)
 # The edge of the area lies a little outside its outermost cracks.
@@ -57,23 +57,20 @@ def _parallel(raster: np.ndarray) -> float:
 
 def read_pattern(points: np.ndarray) -> Pattern:
     """From crack pixels on the ground, shape (n, 2)."""
-    corner = points.min(axis=0) - _MARGIN_CELLS * _RASTER_M
-    cells = ((points - corner) / _RASTER_M).astype(int)
-    raster = np.zeros(cells.max(axis=0)[::-1] + _MARGIN_CELLS, np.uint8)
-    raster[cells[:, 1], cells[:, 0]] = 1
+    raster, corner = rasterised(points, _MARGIN_CELLS)
     bridged = cv2.dilate(raster, _BRIDGE)
     outlines, tree = cv2.findContours(bridged, cv2.RETR_CCOMP, cv2.CHAIN_APPROX_SIMPLE)
     holes = [outline for outline, node in zip(outlines, tree[0]) if node[3] >= 0]
-    pieces_m2 = np.array([cv2.contourArea(hole) for hole in holes]) * _RASTER_M**2
-    boxes_m2 = np.array([np.prod(cv2.minAreaRect(hole)[1]) for hole in holes]) * _RASTER_M**2
+    pieces_m2 = np.array([cv2.contourArea(hole) for hole in holes]) * RASTER_M**2
+    boxes_m2 = np.array([np.prod(cv2.minAreaRect(hole)[1]) for hole in holes]) * RASTER_M**2
     blocks = (pieces_m2 >= _SMALLEST_BLOCK_M2) & (pieces_m2 > 0.72 * boxes_m2)
     is_block = bool(blocks.any() and pieces_m2[blocks].sum() > 0.6 * pieces_m2.sum())
 
     span = np.ones((_MARGIN_CELLS,) * 2, np.uint8)
     filled = cv2.dilate(cv2.morphologyEx(raster, cv2.MORPH_CLOSE, span), _FRINGE)
     rings = cv2.findContours(filled, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]
-    parts = [shapely.Polygon(ring[:, 0] * _RASTER_M + corner).buffer(0) for ring in rings]
-    area = shapely.union_all(parts).simplify(_RASTER_M)
+    parts = [shapely.Polygon(ring[:, 0] * RASTER_M + corner).buffer(0) for ring in rings]
+    area = shapely.union_all(parts).simplify(RASTER_M)
     # A block that the view cuts open is still part of the area.
     area = area.convex_hull if is_block else area
     enclosed = cv2.dilate(cv2.fillPoly(np.zeros_like(raster), holes, 1), _BRIDGE)

@@ -9,6 +9,8 @@ from ..tracks.route import Route
 
 # A gap may run over a step by this share of one, rather than cost another frame.
 _WORTH_A_FRAME = 0.12
+# In steps. Views farther apart share too little road.
+_LONGEST_GAP = 1.38
 
 
 class ByDistance:
@@ -26,11 +28,22 @@ class ByDistance:
         for start, end in runs(known):
             if known[start] and start < len(times_s):
                 picks = self._backwards(distance_m[start:end], ends_at_keyframe=end == len(known))
-                chosen += [start + pick for pick in picks]
+                chosen += [start + pick for pick in self._filled(distance_m[start:end], picks)]
                 self._last_m = distance_m[chosen[-1]] if chosen else self._last_m
         if clock_s[0] > self._route.end_s:
             self.not_before_s = np.inf
         return chosen
+
+    def _filled(self, distance_m: np.ndarray, picks: list[int]) -> list[int]:
+        """With a frame more in any gap that is too long for its two views to be matched."""
+        filled, last_m = [], self._last_m
+        for pick in picks:
+            if np.isfinite(last_m) and distance_m[pick] - last_m > _LONGEST_GAP * self._step_m:
+                middle = int(np.abs(distance_m - (last_m + distance_m[pick]) / 2).argmin())
+                filled += [middle] if last_m < distance_m[middle] < distance_m[pick] else []
+            filled.append(pick)
+            last_m = distance_m[pick]
+        return filled
 
     def _backwards(self, distance_m: np.ndarray, ends_at_keyframe: bool) -> list[int]:
         """Stepping back from the next keyframe leaves the most frames before it undecoded."""

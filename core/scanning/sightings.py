@@ -12,8 +12,9 @@ from scipy.sparse.csgraph import connected_components
 
 from ..defect_classes import KINDS, LINEAR, PATTERNED
 from ..detection.interface import Findings, Region
-from .outlines import axis_of, centre_line, line_length_m, strands, traced_length_m
+from .outlines import axis_of, centre_line, strands
 from .patterns import read_pattern
+from .skeletons import traced_lines
 from .view import SIZE, RoadView
 from .widths import Width, measure_width
 
@@ -25,29 +26,28 @@ _EDGE_PX = 8
 _LEAST_TRACED = 0.45
 # A pattern in which no crack can be traced is mostly just coarse road, so it is trusted less.
 _UNTRACED_PATTERN = 0.6
-# Sealant this much longer than its centre line has branches, and is measured with them.
-_BRANCHING = 1.35
+_SAMPLED_PIXELS = 200
 
 
 @dataclass
 class Sighting:
-    """`shape` is a centre line or an outline, as (offset, distance); `box` is in the view.
+    """`shape` is a centre line or an outline, and `figure` the traced lines or the area. They are
+    in metres right of and ahead of the car until `placed`. `box` and `pixels` are in the view.
 
     A `sealed` crack has the `kind` of an open one, since frames may differ on which it is.
-    `lengths` is how many times the length of its centre line a linear sighting holds.
     """
 
     kind: str
     confidence: float
     shape: np.ndarray
+    figure: shapely.Geometry
     box: tuple[float, float, float, float]
+    pixels: tuple[np.ndarray, ...]
     time_s: float
     range_m: float
     count: int = 1
-    lengths: float = 1.0
     sealed: bool = False
     width: Width | None = None
-    area: shapely.Geometry | None = None
     severity: str | None = None
     cut_off: bool = False
     features: np.ndarray | None = None
@@ -55,6 +55,18 @@ class Sighting:
     @property
     def bounds(self) -> np.ndarray:
         return np.array([self.shape.min(axis=0), self.shape.max(axis=0)])
+
+    def placed(self, places: Callable[[np.ndarray], np.ndarray]) -> Sighting:
+        """As (offset, distance) along the drive."""
+        shape, figure = places(self.shape), shapely.transform(self.figure, places)
+        if self.kind in LINEAR:
+            return replace(
+                self,
+                shape=shape[np.argsort(shape[:, axis_of(self.kind)])],
+                figure=figure,
+                pixels=(),
+            )
+        return replace(self, shape=shape, figure=figure.buffer(0), pixels=())
 
 
 def apart_m(kind: str, first: np.ndarray, second: np.ndarray) -> np.ndarray:
@@ -88,8 +100,13 @@ def _pixels(
         middle = np.median(np.argwhere(marked if marked.any() else inside)[:, axis])
         marked = inside & (np.abs(np.indices(inside.shape)[axis] - middle) < 1)
     elif not traced:
-        marked = inside & (np.indices(inside.shape) % 3 == 0).all(axis=0)
-    if not traced and found.kind in PATTERNED:  # cracking seldom reaches the corners of its box
+        marked = inside & (
+            np.indices(inside.shape) % (1 if found.kind == "pothole" else 3) == 0
+        ).all(axis=0)
+    if not traced and found.kind in (
+        *PATTERNED,
+        "pothole",
+    ):  # they seldom reach their boxes' corners
         ys, xs = (np.linspace(-1, 1, side) for side in inside.shape)
         marked &= np.hypot(ys[:, None], xs) <= 1
     return np.argwhere(marked)[:, ::-1] + low + 0.5, traced
@@ -156,11 +173,10 @@ def _measure_line(
 ) -> None:
     axis = axis_of(whole.kind)
     row_m = np.abs(np.diff(view.row_ahead_m))[min(int(whole.pixels[:, 1].mean()), SIZE[1] - 2)]
-    sighting.lengths = sighting.count = strands(whole.ground, axis, row_m)
-    if whole.sealed:
-        lengths = traced_length_m(whole.ground) / max(line_length_m(whole.shape(), axis), 0.1)
-        sighting.lengths = lengths if lengths > _BRANCHING else sighting.count
-    else:
+    sighting.count = strands(whole.ground, axis, row_m)
+    if not (lines := traced_lines(whole.ground, axis)).is_empty:
+        sighting.figure = lines
+    if not whole.sealed:
         sighting.width = measure_width(grey(), view.camera, whole.ground)
 
 
@@ -188,15 +204,8 @@ def sight(
     view: RoadView,
     grey: Callable[[], np.ndarray],
     time_s: float,
-    onto_path: Callable[[np.ndarray], np.ndarray],
 ) -> list[Sighting]:
-    """`grey` gives the full-size frame. `onto_path` takes metres right of and ahead of the car to
-    (offset, distance).
-    """
-
-    def placed(ground: np.ndarray) -> np.ndarray:
-        return onto_path(ground * view.camera.way)
-
+    """`grey` gives the full-size frame."""
     sightings = []
     pieces = _pieces(findings, usable, view)
     for group in _joined(pieces) if pieces else []:
@@ -207,14 +216,18 @@ def sight(
             ground=np.vstack([piece.ground for piece in group]),
             traced=all(piece.traced for piece in group),
         )
-        kind, shape, rows = best.kind, placed(whole.shape()), whole.pixels[:, 1]
+        kind, shape, rows = best.kind, whole.shape(), whole.pixels[:, 1]
         boxes = np.array([piece.region.box for piece in group])
         (xmin, ymin), (xmax, ymax) = boxes[:, :2].min(axis=0), boxes[:, 2:].max(axis=0)
         sighting = Sighting(
             kind=kind,
             confidence=best.region.confidence,
-            shape=shape[np.argsort(shape[:, axis_of(kind)])] if kind in LINEAR else shape,
+            shape=shape * view.camera.way,
+            figure=shapely.LineString(shape)
+            if kind in LINEAR
+            else shapely.MultiPoint(shape).convex_hull,
             box=(xmin, ymin, xmax, ymax),
+            pixels=tuple(whole.pixels[:: 1 + len(rows) // _SAMPLED_PIXELS, ::-1].T.astype(int)),
             time_s=time_s,
             range_m=float(whole.ground[:, 1].mean()),
             sealed=best.sealed,
@@ -222,11 +235,9 @@ def sight(
             cut_off=bool(rows.min() < _EDGE_PX or rows.max() > SIZE[1] - _EDGE_PX),
         )
         if kind in PATTERNED:
-            area = _measure_pattern(sighting, group, view, grey)
-            sighting.area = shapely.transform(area, placed).buffer(0)
-        elif kind not in LINEAR:
-            sighting.area = shapely.MultiPoint(shape).convex_hull
-        elif whole.traced:
+            sighting.figure = _measure_pattern(sighting, group, view, grey)
+        elif kind in LINEAR and whole.traced:
             _measure_line(sighting, whole, view, grey)
+        sighting.figure = shapely.transform(sighting.figure, lambda xy: xy * view.camera.way)
         sightings.append(sighting)
     return sightings

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import hashlib
+import unicodedata
 from pathlib import Path
 
 import cv2
@@ -22,6 +23,8 @@ def outline(picture: np.ndarray, box: np.ndarray, kind: str, label: str) -> None
         np.clip(box + margin, 1, [width - 2, height - 2] * 2).astype(int).tolist()
     )
     cv2.rectangle(picture, (xmin, ymin), (xmax, ymax), colour, 2)
+    # OpenCV's fonts have no accents.
+    label = unicodedata.normalize("NFKD", label).encode("ascii", "ignore").decode()
     scale = 0.7 if width > 700 else 0.45
     (across, down), _ = cv2.getTextSize(label, cv2.FONT_HERSHEY_SIMPLEX, scale, 1)
     x, y = max(0, min(xmin, width - across - 8)), max(ymin, down + 12)
@@ -45,9 +48,12 @@ def read_picture(path: Path) -> np.ndarray | None:
     return cv2.imdecode(raw, cv2.IMREAD_COLOR) if len(raw) else None
 
 
-def save_snapshot(picture: np.ndarray, folder: Path, name: str) -> Path:
-    """The file's name includes its digest, so it never replaces another survey's snapshot."""
-    jpeg = to_jpeg(picture)
-    path = folder / f"{name}_{hashlib.sha256(jpeg).hexdigest()[:8]}.jpg"
-    write_whole(path, jpeg)
+def save_named_by_content(data: bytes, folder: Path, name: str, suffix: str) -> Path:
+    """The file's name includes its digest, so it never replaces another survey's picture."""
+    path = folder / f"{name}_{hashlib.sha256(data).hexdigest()[:8]}{suffix}"
+    write_whole(path, data)
     return path
+
+
+def save_snapshot(picture: np.ndarray, folder: Path, name: str) -> Path:
+    return save_named_by_content(to_jpeg(picture), folder, name, ".jpg")

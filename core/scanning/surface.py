@@ -10,7 +10,6 @@ from .view import SIZE, RoadView
 
 #: A surface seldom changes, so it is judged only this often.
 EVERY_M = 10.0
-_HORIZON_M = 200
 _ABOVE_HORIZON = 0.15
 _LEAST_ROAD_SHARE = 0.15
 _SAMPLE_PX = 12
@@ -23,8 +22,7 @@ def surface_odds(frame: np.ndarray, view: RoadView, detector: Detector) -> np.nd
     gravel into a blur that passes for asphalt.
     """
     camera = view.camera
-    horizon = camera.to_pixels(np.array([0.0, _HORIZON_M]))[1] / camera.size[1]
-    top = float(np.clip(horizon - _ABOVE_HORIZON, 0, 0.5))
+    top = view.top(_ABOVE_HORIZON)
     picture = cv2.resize(frame[round(top * len(frame)) :], SIZE, interpolation=cv2.INTER_AREA)
     found = detector.detect(picture, 1.0, False)
     if found.surfaces is None:

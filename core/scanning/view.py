@@ -1,5 +1,7 @@
 """The picture that detectors see: the near lane, in the same perspective whatever the camera."""
 
+from functools import cached_property
+
 import cv2
 import numpy as np
 
@@ -15,6 +17,7 @@ _MOST_TAPER = 1.6
 # Past these sizes of a pixel, across and along the road, cracks no longer show.
 _COARSEST_M = (0.025, 0.10)
 _WIDE_ENOUGH_M = 2.8
+_HORIZON_M = 200
 _OUTSIDE = (116, 116, 116)
 
 
@@ -29,8 +32,15 @@ def usable_range_m(camera: Camera) -> tuple[float, float]:
     if usable.sum() < 16:
         raise InputError(
             tr(
-                "With these camera settings, no road is near enough to show a crack. Check the "
-                "height, pitch and field of view, or film at 1080p with the camera tilted down."
+                "At {width} x {height} pixels, this video shows no road near enough to show a "
+                "crack. Film at 1080p with the camera tilted down. The camera was taken as "
+                "{above:.1f} m high, {pitch:.0f} degrees down and {fov:.0f} degrees wide; if that "
+                "is wrong, set it under Advanced.",
+                width=camera.size[0],
+                height=camera.size[1],
+                above=camera.height_m,
+                pitch=camera.pitch_deg,
+                fov=camera.fov_deg,
             )
         )
     far_m = ahead[usable][-1]
@@ -80,31 +90,31 @@ class RoadView:
         """The distance between frames that shows every spot twice."""
         return (self.far_m - self.near_m) / 2
 
+    @cached_property
+    def usual_pixel_mm(self) -> float:
+        """The size of a frame's pixel across the road, where a spot usually gets its best look."""
+        return 1000 * float(
+            self.camera.metres_per_pixel(np.array([0, self.near_m + self.step_m / 2]))[0]
+        )
+
+    def top(self, above_horizon: float) -> float:
+        """The share of a frame's height at which to cut off the sky."""
+        horizon = self.camera.to_pixels(np.array([0.0, _HORIZON_M]))[1] / self.camera.size[1]
+        return float(np.clip(horizon - above_horizon, 0, 0.5))
+
     def to_ground(self, points: np.ndarray) -> np.ndarray:
         flat = cv2.perspectiveTransform(
             points.reshape(-1, 1, 2).astype(np.float64), self._to_ground
         )
         return flat.reshape(points.shape)
 
+    def to_view(self, ground: np.ndarray) -> np.ndarray:
+        return cv2.perspectiveTransform(ground[:, None], np.linalg.inv(self._to_ground))[:, 0]
+
     def detailed(self, frame: np.ndarray) -> np.ndarray:
         """The view at DETAIL times its size, from a frame `frame_width` wide."""
         return cv2.remap(frame, *self._maps, cv2.INTER_LINEAR, borderValue=_OUTSIDE)
 
-    def snapshot_of(self, frame: np.ndarray) -> np.ndarray:
-        """The detailed view of a full-size frame, with all but the analysed lane smeared."""
-        scale = self.frame_width / frame.shape[1]
-        return road_only(self.detailed(cv2.resize(frame, None, fx=scale, fy=scale)), self.analysed)
-
 
 def reduced(detailed: np.ndarray) -> np.ndarray:
     return cv2.resize(detailed, SIZE, interpolation=cv2.INTER_AREA)
-
-
-def road_only(detailed: np.ndarray, shown: np.ndarray) -> np.ndarray:
-    """The view with everything but `shown` smeared past recognition."""
-    size = detailed.shape[1::-1]
-    smeared = cv2.resize(
-        cv2.resize(detailed[::8, ::8], (12, 7), interpolation=cv2.INTER_AREA), size
-    )
-    keep = cv2.resize(shown.astype(np.uint8), size, interpolation=cv2.INTER_NEAREST)
-    return cv2.copyTo(detailed, keep, smeared)

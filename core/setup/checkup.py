@@ -14,10 +14,15 @@ from ..language import tr
 from ..progress import QUIET, Progress
 from ..publishing import pages
 from ..publishing.palette import label
-from ..scanning import visibility
+from ..scanning.looking import lit_road
+from ..scanning.privacy import only_road
+from ..scanning.reasons import COARSEST_RATED_MM
+from ..scanning.reasons import advice as cure
 from ..scanning.sampling import AtTimes
 from ..scanning.scan import view_for
+from ..scanning.sharpness import NO_GRAIN, Edges
 from ..scanning.view import WIDTH_M, RoadView, reduced
+from ..scanning.visibility import finest_crack
 from ..settings import Settings
 from ..video.frames import Frame, map_frames
 from ..video.threads import single_threaded_libraries
@@ -61,21 +66,24 @@ def _samples(
         for frame in frames:
             whole = frame.picture(view.frame_width)
             picture = reduced(view.detailed(whole))
-            usable, reason = visibility.judge(
-                whole, picture, view.analysed, detector.detect(picture, 1, False).road
+            grey, found = (
+                cv2.cvtColor(picture, cv2.COLOR_BGR2GRAY),
+                detector.detect(picture, 1, False),
             )
-            fault = reason if usable.sum() < view.analysed.sum() / 2 else ""
-            looks.append(
-                (
-                    pages.figure(_with_grid(whole, view), f"{frame.time_s:.0f} s {label(fault)}"),
-                    fault,
+            road, fault = lit_road(grey, view.analysed, found.road)
+            if road.sum() >= view.analysed.sum() / 2:
+                edges = Edges(whole, view)
+                finest_mm, limit = finest_crack(
+                    edges, edges.every_tile(), NO_GRAIN, grey[road].mean()
                 )
-            )
+                fault = limit if finest_mm > COARSEST_RATED_MM else ""
+            caption = f"{frame.time_s:.0f} s {label(fault)}"
+            looks.append((pages.figure(_with_grid(only_road(whole), view), caption), fault))
         return looks
 
     spacing_s = drive.recording.duration_s / _FRAMES
     chooser = AtTimes(((np.arange(_FRAMES) + 0.5) * spacing_s).tolist(), slack_s=spacing_s / 2)
-    return list(map_frames(drive.recording, chooser, look, progress))
+    return list(map_frames(view.camera.righted(drive.recording), chooser, look, progress))
 
 
 def _advice(drive: Drive, setup: Setup, view: RoadView, faults: list[str]) -> list[str]:
@@ -119,12 +127,9 @@ def _advice(drive: Drive, setup: Setup, view: RoadView, faults: list[str]) -> li
             fastest / clip.frame_rate > view.step_m,
             tr("Frames are far apart on the road. Film at 30 frames a second, or drive slower."),
         ),
-        (
-            2 * sum(map(bool, faults)) >= len(faults),
-            tr(
-                "The road is often dark, blurred or hidden. Drive by daylight, with clean "
-                "glass, well behind other traffic."
-            ),
+        *(
+            (3 * faults.count(fault) >= len(faults), f"{label(fault)}. {cure(fault)}")
+            for fault in sorted(set(faults) - {""})
         ),
     ]
     return [text for failed, text in checks if failed]

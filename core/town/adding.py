@@ -21,10 +21,13 @@ from ..language import tr
 from ..progress import QUIET, Progress
 from ..rating.drives import clip_of
 from ..records import Crack, Road, Stretch
+from ..scanning.reasons import report_unrated
 from ..settings import AUTOMATIC, Settings
 from ..times import seconds_or_nan
 from ..video.identity import UNSEEN
-from .footage import Footage, by_clip, drive_of, known_as, pictures_of
+from .footage import Footage, by_clip, drive_of, known_as
+from .format import pictures_of
+from .mosaics import update_mosaics
 from .record import Record, open_record, reading
 from .rows import from_row, read_decisions
 
@@ -41,21 +44,23 @@ def add_drives(
     again: bool = False,
     scheduler: str | None = None,
     progress: Progress = QUIET,
+    mosaic: bool = True,
 ) -> FolderSurvey:
     """Surveys the clips that the record lacks, or with `again` all, and adds them together."""
     model = model_label(settings.detector, settings.model)
     options = ", ".join(
         f"{name}={value}"
         for name, value in vars(settings).items()
-        if value is not None and name != "model"
+        if value is not None and name not in ("model", "strips")
     )
+    settings = replace(settings, strips=mosaic)
     new, known = not record.exists(), {}
     if not new:
         with reading(record) as db:
             known = {row["clip_id"]: (row["model"], row["settings"]) for row in db.every("drives")}
     unfinished = pictures_of(record.absolute()) / "unfinished" / digest(folder.resolve())
     found = survey_folder(
-        folder, unfinished, settings, scheduler, progress.part(0, 0.9), () if again else known
+        folder, unfinished, settings, scheduler, progress.part(0, 0.85), () if again else known
     )
     if otherwise := sum(known[clip] != (model, options) for clip in found.known):
         progress.warn(
@@ -66,7 +71,7 @@ def add_drives(
                 count=otherwise,
             )
         )
-    with open_record(record, progress.part(0.9, 1), create=True) as town:
+    with open_record(record, progress.part(0.85, 0.9), create=True) as town:
         if roads is not None or new:
             town.set_roads(roads or [], segment_length_m)
         clips = by_clip(found.coverage, found.cracks, found.candidates)
@@ -75,6 +80,8 @@ def add_drives(
     shutil.rmtree(unfinished, ignore_errors=True)
     with suppress(OSError):  # another folder's run is still to be finished
         unfinished.parent.rmdir()
+    report_unrated(found.coverage, progress)
+    update_mosaics(record, progress.part(0.9, 1))
     return found
 
 

@@ -19,6 +19,7 @@ from ..geodesy import METRES_PER_DEGREE, lengths_m
 from ..records import Crack, Stretch, Strip
 from ..times import seconds_or_nan
 from ..video.identity import UNSEEN
+from .format import pictures_of
 from .geopackage import GeoPackage, Row
 from .laying import lift, redraw
 from .pending import Pending
@@ -62,10 +63,6 @@ def by_clip(
     for strip in (strip for strip in strips if strip.clip_id in clips):
         clips[str(strip.clip_id)].strips.append(strip)
     return [replace(clip, cracks=found[clip.clip_id]) for clip in clips.values()]
-
-
-def pictures_of(record: Path) -> Path:
-    return record.with_name(f"{record.stem}_pictures")
 
 
 def _copied(picture: str | None, record: Path, folder: str) -> str | None:

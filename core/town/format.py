@@ -59,3 +59,13 @@ def check_format(path: Path) -> int:
             tr("{name} was made by a newer PaveTrace. Update the plugin.", name=path.name)
         )
     return version
+
+
+def pictures_of(record: Path) -> Path:
+    return record.with_name(f"{record.stem}_pictures")
+
+
+def mosaics_of(record: Path) -> dict[int, Path]:
+    """By year, the earliest first."""
+    paths = sorted(pictures_of(record).glob("mosaic_[0-9][0-9][0-9][0-9].gpkg"))
+    return {int(path.stem[-4:]): path for path in paths}

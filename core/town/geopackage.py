@@ -17,6 +17,7 @@ from typing import Any
 import numpy as np
 import shapely
 
+from ..geodesy import WGS84_WKT
 from ..records import Geometry
 from ..times import iso, to_seconds
 from .format import connect
@@ -59,10 +60,6 @@ _SYSTEM_TABLES = (
     """CREATE TABLE gpkg_extensions (table_name TEXT, column_name TEXT,
         extension_name TEXT NOT NULL, definition TEXT NOT NULL, scope TEXT NOT NULL,
         UNIQUE (table_name, column_name, extension_name))""",
-)
-_WGS84_WKT = (
-    'GEOGCS["WGS 84",DATUM["WGS_1984",SPHEROID["WGS 84",6378137,298.257223563]],'
-    'PRIMEM["Greenwich",0],UNIT["degree",0.0174532925199433],AUTHORITY["EPSG","4326"]]'
 )
 _HAS_SHAPE = "(NEW.geom NOT NULL AND NOT ST_IsEmpty(NEW.geom))"
 _INDEX = (
@@ -240,7 +237,7 @@ class GeoPackage:
         for system in (
             ("Undefined Cartesian SRS", -1, "NONE", -1, "undefined"),
             ("Undefined geographic SRS", 0, "NONE", 0, "undefined"),
-            ("WGS 84 geodetic", _WGS84, "EPSG", _WGS84, _WGS84_WKT),
+            ("WGS 84 geodetic", _WGS84, "EPSG", _WGS84, WGS84_WKT),
         ):
             self.run("INSERT INTO gpkg_spatial_ref_sys VALUES (?, ?, ?, ?, ?, NULL)", *system)
         for table in tables:

@@ -110,12 +110,14 @@ def read_lines(db: GeoPackage, line_ids: Iterable[str]) -> dict[str, RoadLine]:
 def visit_row(visit: Visit) -> Row:
     return vars(visit) | {
         "width_m": visit.width_m.astype("<f4").tobytes(),
+        "finest_mm": visit.finest_mm.astype("<f4").tobytes(),
         "surface": visit.surface.tobytes(),
         "surfaces": json.dumps(visit.surfaces),
     }
 
 
 def to_visit(row: sqlite3.Row) -> Visit:
+    width_m, finest = np.frombuffer(row["width_m"], "<f4"), dict(row).get("finest_mm")
     return Visit(
         **{
             name: row[name]
@@ -123,7 +125,8 @@ def to_visit(row: sqlite3.Row) -> Visit:
         },
         forward=bool(row["forward"]),
         time_s=np.nan if row["time_s"] is None else row["time_s"],
-        width_m=np.frombuffer(row["width_m"], "<f4"),
+        width_m=width_m,
+        finest_mm=np.frombuffer(finest, "<f4") if finest else np.full(len(width_m), np.nan),
         surface=np.frombuffer(row["surface"], np.uint8),
         surfaces=json.loads(row["surfaces"]),
     )

@@ -16,16 +16,21 @@ _TABLES = {LINES: "crack_lines", AREAS: "crack_areas"}
 _AT_ONCE = 5000
 
 
-def _redraw(db: GeoPackage, defect_ids: list[str]) -> None:
-    shapes = {}
+def with_shapes(db: GeoPackage, defect_ids: list[str]) -> list[Crack]:
+    """Those rows of the cracks layer that have one."""
+    shapes: dict[str, bytes] = {}
     # The latest pass's shape stands, since that pass lies uppermost in the mosaic.
     for table in ("decisions", "observations"):
         query = f"SELECT defect_id, shape FROM {table} WHERE defect_id IN () AND shape NOT NULL"  # nosec B608
         shapes |= {row[0]: row[1] for row in db.among(f"{query} ORDER BY time", defect_ids)}
-    cracks = [
+    return [
         replace(from_row(Crack, row), shape=shape_of(shapes[row["defect_id"]]))
         for row in db.select("cracks", "defect_id", shapes)
     ]
+
+
+def _redraw(db: GeoPackage, defect_ids: list[str]) -> None:
+    cracks = with_shapes(db, defect_ids)
     for layer, table in _TABLES.items():
         wanted = {shape.defect_id: to_row(shape) for shape in drawn(cracks, layer)}
         for row in db.select(table, "defect_id", defect_ids):

@@ -123,21 +123,11 @@ class Route:
         unseen_s = min(np.abs(self._fix_s[after - 1 : after + 1] - time_s).min(), LONGEST_GAP_S / 2)
         return float(np.linalg.norm([_USUAL_GPS_ERROR_M, self.noise_m, 0.3 * unseen_s**2]))
 
-    def onto_path(self, car_m: float, right_ahead: np.ndarray) -> np.ndarray:
-        """Points (n, 2) in metres right of and ahead of the car, as (offset, distance)."""
-        along = np.arange(-20, 20.1, 0.25)
-        turned = self.heading(car_m + along) - self.heading(np.array(car_m))
-        tangents = np.column_stack([-np.sin(turned), np.cos(turned)])
-        path = np.cumsum(tangents, axis=0) * 0.25 - tangents * 0.125
-        path -= path[len(along) // 2]
-        # Only the path on the point's own side of the car, lest a hairpin bend claim it.
-        apart = right_ahead[:, None] - path
-        nearest = ((apart**2).sum(axis=2) + 0.01 * (along - right_ahead[:, 1:]) ** 2).argmin(axis=1)
-        rest, tangent = apart[np.arange(len(apart)), nearest], tangents[nearest]
-        offset = rest[:, 0] * tangent[:, 1] - rest[:, 1] * tangent[:, 0]
-        return np.column_stack([offset, car_m + along[nearest] + (rest * tangent).sum(axis=1)])
+    def xy(self, distance_m: np.ndarray) -> np.ndarray:
+        """On `plane`."""
+        return interpolate(distance_m, self._path_m, self._path)
 
     def lonlat(self, distance_m: np.ndarray, offset_m: np.ndarray | float = 0.0) -> np.ndarray:
         heading = self.heading(distance_m)
         aside = np.column_stack([np.sin(heading) * offset_m, -np.cos(heading) * offset_m])
-        return self.plane.to_lonlat(interpolate(distance_m, self._path_m, self._path) + aside)
+        return self.plane.to_lonlat(self.xy(distance_m) + aside)

@@ -6,6 +6,8 @@ from typing import Any
 from ...core.language import tr
 from .. import parameters as define
 from ..inputs import Inputs
+from ..mosaics import check_mosaic, mosaic_file, write_shapes
+from ..outputs import Outputs
 from ..record_algorithm import RecordAlgorithm
 from ..roads import read_roads, segment_length_m
 from ..surveying import clip_counts
@@ -38,7 +40,16 @@ class AddDrives(RecordAlgorithm):
                     False,
                 )
             ),
+            define.advanced(
+                define.switch(
+                    "KEEP_MOSAIC",
+                    tr("Keep the road from above"),
+                    tr("For the record's mosaic and the strip review."),
+                    True,
+                )
+            ),
             define.scheduler(),
+            *define.from_above(),
         ]
 
     def counts(self) -> list[Any]:
@@ -57,5 +68,18 @@ class AddDrives(RecordAlgorithm):
             again=inputs.switch("RESURVEY"),
             scheduler=inputs.text("SCHEDULER"),
             progress=inputs.progress,
+            mosaic=inputs.switch("KEEP_MOSAIC"),
         )
         return clip_counts(found)
+
+    def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
+        from ...core.town.mosaics import copy_latest_mosaic, shaped_cracks
+
+        check_mosaic(outputs)
+        figures = super().execute(inputs, outputs)
+        with mosaic_file(outputs) as mosaic:
+            if mosaic:
+                copy_latest_mosaic(inputs.record(), mosaic)
+        if outputs.wanted("CRACK_LINES") or outputs.wanted("CRACK_AREAS"):
+            write_shapes(outputs, shaped_cracks(inputs.record()))
+        return figures

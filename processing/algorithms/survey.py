@@ -8,6 +8,7 @@ from ...core.language import tr
 from .. import parameters as define
 from ..algorithm import Algorithm
 from ..inputs import Inputs
+from ..mosaics import mosaic_file
 from ..outputs import Outputs
 from ..surveying import SurveyLayers
 
@@ -51,13 +52,15 @@ class Survey(Algorithm):
 
         layers = SurveyLayers(inputs, outputs)
         layers.check_reviews(inputs.path("VIDEO"))
-        cracks, coverage, setup = scan_video(
-            inputs.path("VIDEO"),
-            inputs.optional_path("TRACK"),
-            outputs.staged("SNAPSHOTS"),
-            inputs.settings(),
-            outputs.staged("ANNOTATED_VIDEO") if outputs.wanted("ANNOTATED_VIDEO") else None,
-            inputs.progress.part(0, 0.95),
-        )
+        with mosaic_file(outputs) as mosaic:
+            cracks, coverage, setup = scan_video(
+                inputs.path("VIDEO"),
+                inputs.optional_path("TRACK"),
+                outputs.staged("SNAPSHOTS"),
+                inputs.settings(),
+                outputs.staged("ANNOTATED_VIDEO") if outputs.wanted("ANNOTATED_VIDEO") else None,
+                inputs.progress.part(0, 0.95),
+                mosaic=mosaic,
+            )
         layers.write(cracks, coverage)
         return {"VIDEO_START": iso(setup.clock.start_s)}

@@ -1,11 +1,13 @@
 """pavetrace:surveyfolder"""
 
+from dataclasses import replace
 from typing import Any
 
 from ...core.language import tr
 from .. import parameters as define
 from ..algorithm import Algorithm
 from ..inputs import Inputs
+from ..mosaics import check_mosaic, mosaic_file
 from ..outputs import Outputs
 from ..surveying import SurveyLayers, clip_counts
 
@@ -38,14 +40,22 @@ class SurveyFolder(Algorithm):
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
         from ...core.batch import survey_folder
+        from ...core.mosaic.mosaic import write_mosaic
+        from ...core.scanning.reasons import report_unrated
 
         layers = SurveyLayers(inputs, outputs)
         found = survey_folder(
             inputs.path("INPUT"),
             outputs.files["SNAPSHOTS"],
-            inputs.settings(),
+            replace(inputs.settings(), strips=check_mosaic(outputs)),
             inputs.text("SCHEDULER"),
-            inputs.progress.part(0, 0.95),
+            inputs.progress.part(0, 0.9),
         )
+        report_unrated(found.coverage, inputs.progress)
+        with mosaic_file(outputs) as mosaic:
+            if mosaic:
+                write_mosaic(
+                    mosaic, found.strips, found.coverage, progress=inputs.progress.part(0.9, 0.95)
+                )
         layers.write(found.cracks, found.coverage)
         return clip_counts(found)

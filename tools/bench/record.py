@@ -16,7 +16,8 @@ from statistics import median
 
 import numpy as np
 
-from ...core.town.footage import Footage, pictures_of
+from ...core.town.footage import Footage
+from ...core.town.format import pictures_of
 from ...core.town.record import open_record, reading
 from ..qgis_process import QgisProcess
 from ..simulator import town
