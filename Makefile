@@ -4,6 +4,7 @@ CACHE ?= $(HOME)/.cache/pavetrace
 DATA ?= $(abspath ../shared/data)
 
 QGIS := $(CACHE)/qgis-3.44
+LEAFLET := $(CACHE)/leaflet-1.9.4
 BARE := $(CACHE)/bare-3.40 $(CACHE)/bare-3.44
 # The checkout is imported as `pavetrace` through a link, whatever its folder is called. Commands
 # run beside the link, since from the root our `processing` would shadow QGIS's.
@@ -12,7 +13,7 @@ LIBRARIES := $(QGIS)/.libraries-$(firstword $(shell cat requirements.txt tools/r
 RUN := cd "$(LINK)" && PATH="$(QGIS)/bin:$$PATH" QGIS_PREFIX_PATH="$(QGIS)" \
 	PYTHONPATH="$(LINK):$(QGIS)/share/qgis/python:$(QGIS)/share/qgis/python/plugins" \
 	PROJ_DATA="$(QGIS)/share/proj" GDAL_DATA="$(QGIS)/share/gdal" \
-	QT_QPA_PLATFORM=offscreen PAVETRACE_DATA="$(DATA)"
+	QT_QPA_PLATFORM=offscreen PAVETRACE_DATA="$(DATA)" PAVETRACE_LEAFLET="$(LEAFLET)/package"
 TOOL := $(RUN) python -m pavetrace.tools
 # Keeping freed memory, rather than asking the kernel for it again, speeds training up.
 TRAINER := cd "$(LINK)" && OMP_NUM_THREADS=1 MALLOC_ARENA_MAX=1 MALLOC_TRIM_THRESHOLD_=4000000000 \
@@ -26,7 +27,7 @@ TRAIN := $(TRAINER).train "$(DATA)" "$(OUT)/network"
 demo: env
 	@$(TOOL).demo "$(OUT)/demo"
 
-test: env $(BARE:=/.made)
+test: env $(BARE:=/.made) $(if $(shell command -v npm),$(LEAFLET)/.made)
 	"$(QGIS)/bin/ruff" check .
 	"$(QGIS)/bin/ruff" format --check .
 	@$(RUN) mypy --config-file pavetrace/pyproject.toml -p pavetrace
@@ -91,6 +92,11 @@ $(QGIS)/.made $(BARE:=/.made) $(CACHE)/ffmpeg/.made: | $(CACHE)/rattler/.made
 
 $(LIBRARIES): $(QGIS)/.made
 	"$(QGIS)/bin/python" -m pip install --quiet -r requirements.txt -r tools/requirements-dev.txt
+	touch "$@"
+
+# The web map's test serves it to Chromium, and skips without either.
+$(LEAFLET)/.made:
+	mkdir -p "$(@D)" && cd "$(@D)" && tar -xzf "$$(npm pack --silent leaflet@1.9.4)"
 	touch "$@"
 
 $(CACHE)/training/.made:

@@ -3,6 +3,7 @@
 from qgis.core import QgsProcessingProvider
 from qgis.PyQt.QtGui import QIcon
 
+from ..core.units import use_units
 from .algorithm import ICON
 from .algorithms.add_drives import AddDrives
 from .algorithms.check_setup import CheckSetup
@@ -16,13 +17,19 @@ from .algorithms.import_track import ImportTrack
 from .algorithms.install_libraries import InstallLibraries
 from .algorithms.new_record import NewRecord
 from .algorithms.plan import Plan
+from .algorithms.programme import Programme
 from .algorithms.rate_roads import RateRoads
+from .algorithms.record_work import RecordWork
 from .algorithms.remove_drives import RemoveDrives
 from .algorithms.report import Report
+from .algorithms.set_units import SetUnits
 from .algorithms.survey import Survey
 from .algorithms.survey_folder import SurveyFolder
 from .algorithms.train import Train
 from .algorithms.update_record import UpdateRecord
+from .algorithms.web_map import WebMap
+from .algorithms.work_list import WorkList
+from .chosen_units import stored_units
 
 ALGORITHMS = (
     NewRecord,
@@ -30,6 +37,7 @@ ALGORITHMS = (
     RemoveDrives,
     ImportLayers,
     ImportRatings,
+    RecordWork,
     UpdateRecord,
     CheckSetup,
     Survey,
@@ -38,7 +46,11 @@ ALGORITHMS = (
     RateRoads,
     Compare,
     Plan,
+    Programme,
     Report,
+    WorkList,
+    WebMap,
+    SetUnits,
     DetectImages,
     Train,
     Evaluate,
@@ -58,5 +70,6 @@ class Provider(QgsProcessingProvider):
         return QIcon(ICON)
 
     def loadAlgorithms(self) -> None:
+        use_units(stored_units)
         for algorithm in ALGORITHMS:
             self.addAlgorithm(algorithm())

@@ -41,7 +41,7 @@ def test_qgis_own_processing_is_not_shadowed(plugin):
 
 def test_every_algorithm_and_parameter_has_help(plugin):
     algorithms = QgsApplication.processingRegistry().providerById("pavetrace").algorithms()
-    assert len(algorithms) == 19
+    assert len(algorithms) == 24
     for algorithm in algorithms:
         assert algorithm.shortHelpString()
         assert all(parameter.help() for parameter in algorithm.parameterDefinitions())
@@ -243,7 +243,8 @@ def roads(drive, tmp_path):
 
     crs = "+proj=tmerc +lon_0=-4 +lat_0=40 +datum=WGS84 +units=us-ft"
     layer = QgsVectorLayer(
-        "MultiLineStringZ?field=fid:int&field=name:string&field=condition:string&field=width:double",
+        "MultiLineStringZ?field=fid:int&field=name:string&field=condition:string&field=width:doub "
+        "le",
         "roads",
         "memory",
     )
