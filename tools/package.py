@@ -17,7 +17,7 @@ _FILES = (
     "LICENSE",
     "README.md",
 )
-_FOLDERS = ("core", "processing", "ui", "models", "i18n")
+_FOLDERS = ("core", "processing", "ui", "models", "i18n", "docs")
 
 
 def build(folder: Path) -> Path:
