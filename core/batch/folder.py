@@ -9,7 +9,7 @@ from pathlib import Path
 from ..errors import InputError
 from ..language import tr
 from ..progress import QUIET, Progress
-from ..records import Crack, Stretch
+from ..records import Crack, Stretch, Strip
 from ..settings import AUTOMATIC, Settings
 from ..times import to_datetime
 from ..tracks.photo_track import faces_backwards, taken_s
@@ -33,6 +33,7 @@ class FolderSurvey:
     cracks: list[Crack] = field(default_factory=list)
     candidates: list[Crack] = field(default_factory=list)
     coverage: list[Stretch] = field(default_factory=list)
+    strips: list[Strip] = field(default_factory=list)
     known: dict[str, Path] = field(default_factory=dict)
     failed: dict[Path, str] = field(default_factory=dict)
     surveyed: int = 0
@@ -58,7 +59,8 @@ def _settings_for(recording: Recording, settings: Settings) -> Settings:
 
 def _at_real_times(result: ClipResult, clip: Clip) -> ClipResult:
     """Photographs are surveyed by a clock of their own, which leaves out the waits."""
-    rows: list[Crack | Stretch] = [*result.cracks, *result.candidates, *result.coverage]
+    rows: list[Crack | Stretch | Strip] = [*result.cracks, *result.candidates]
+    rows += [*result.coverage, *result.strips]
     for row in rows if clip.photos else ():
         time_s = taken_s(clip.photos, row.video_s or 0)
         row.time = None if time_s is None else to_datetime(time_s)
@@ -172,6 +174,7 @@ class _Batch:
             self.outcome.cracks += result.cracks
             self.outcome.candidates += result.candidates
             self.outcome.coverage += result.coverage
+            self.outcome.strips += result.strips
             for warning in result.warnings:
                 self.progress.warn(warning)
         return self.outcome
