@@ -5,15 +5,13 @@ from __future__ import annotations
 import csv
 import io
 import locale
+import math
 import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 from typing import TypeVar
 
-from charset_normalizer import from_bytes
-
-from .errors import InputError
-from .language import tr
+from charset_normalizer import CharsetMatch, from_bytes
 
 _MOST_TITLE_ROWS = 50
 _MOST_LISTED = 8
@@ -21,13 +19,19 @@ _MOST_LISTED = 8
 # A file that is not Unicode was saved by Windows: in this computer's code page, or the Western one.
 _SYSTEM_ENCODING = locale.getpreferredencoding(False)
 _CODE_PAGE = _SYSTEM_ENCODING if re.fullmatch(r"cp\d{3,4}", _SYSTEM_ENCODING) else "cp1252"
-_ENCODINGS = ["utf_8", "utf_16", "utf_16_le", "utf_16_be", "utf_32", _CODE_PAGE]
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", _CODE_PAGE, "utf_16_le", "utf_16_be"]
 Columns = TypeVar("Columns")
 Rows = Iterator[tuple[int, list[str]]]
 
 
+def _preference(reading: CharsetMatch) -> tuple[bool, int]:
+    """The library's own ranking is by language, which a table of numbers does not have."""
+    return "\0" in str(reading), min(map(_ENCODINGS.index, reading.could_be_from_charset))
+
+
 def decode(raw: bytes) -> str:
-    return str(from_bytes(raw, cp_isolation=_ENCODINGS).best() or "").lstrip("\ufeff \t\r\n")
+    readings = from_bytes(raw, cp_isolation=_ENCODINGS, threshold=math.inf)
+    return str(min(readings, key=_preference, default="")).lstrip("\ufeff \t\r\n")
 
 
 def words(heading: str) -> list[str]:
@@ -60,20 +64,6 @@ def find_table(
         if found := find_heading(((reader.line_num, row) for row in reader), recognise):
             return found
     return None
-
-
-def number(text: str, line: int) -> float:
-    """A number with a decimal point or a decimal comma."""
-    try:
-        return float(text.replace(",", ".").replace("\u2212", "-"))
-    except ValueError as error:
-        raise InputError(
-            tr(
-                'Line {line}: "{text}" is not a number. Write it like 12.5.',
-                line=line,
-                text=text[:60],
-            )
-        ) from error
 
 
 def listed(values: Iterable[str]) -> str:

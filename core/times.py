@@ -18,6 +18,7 @@ from .zones import Place, abbreviation_offset_s
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 _NUMERIC_DATE = re.compile(r"(?<![\d:./-])(\d{1,2})([./-])(\d{1,2})\2\d{2,4}(?!\d)")
 _NUMBER = re.compile(r"\d+([.,]\d*)?([eE]\+?\d+)?")
+_GROUPED_EPOCH = re.compile(r"\d{1,3}([,.\s])\d{3}(\1\d{3}){2,}")
 _COMPACT = re.compile(r"(20\d\d[01]\d[0-3]\d)[-_ T]?([0-2]\d[0-5]\d[0-5]\d)[.,]?(\d*)")
 _EXIF_DATE = re.compile(r"^(\d{4}):(\d\d):(\d\d)")
 _ZONE_BY_CITY = re.compile(r"[ \[(]+([A-Z][a-z]+(?:/[A-Z][\w-]+)+)[])]?$")
@@ -119,6 +120,8 @@ def _from_text(text: str, day_first: bool, near: Place | None) -> float:
 
 
 def _as_number(text: str) -> float | None:
+    if _GROUPED_EPOCH.fullmatch(text):
+        return float(re.sub(r"\D", "", text))
     is_number = _NUMBER.fullmatch(text) and not _COMPACT.match(text)
     return float(text.replace(",", ".")) if is_number else None
 

@@ -4,12 +4,13 @@ import io
 import json
 import struct
 import zipfile
-from datetime import UTC, timedelta, timezone
+from datetime import UTC, datetime, timedelta, timezone
 from fractions import Fraction
 from functools import reduce
 
 import av
 import numpy as np
+import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -231,6 +232,7 @@ DENVER = (-104.9651, 39.7412)
         ("time,latitudeE7,longitudeE7", "2026-06-17 04:12:05,397412000,-1049651000", "04:12:05"),
         ("DATE,TIME,LATITUDE N/S,LONGITUDE E/W", "260617,041205,39.7412N,104.9651W", "04:12:05"),
         ("date ddmmyy,time,lat,lon", "170626,041205,{}", "04:12:05"),
+        ("date;time;lat;lon", "20,260,617;15,165.0;39.7412;-104.9651", "04:12:45"),
         ("date,time,lat,lon", "20260617,15165,{}", "04:12:45"),
         ("date,time,lat,lon", "46190,0.175057870,{}", "04:12:05"),
         ("time,lat,lon", "46190.175057870,{}", "04:12:05"),
@@ -280,7 +282,7 @@ def test_an_unclear_table_is_refused(read, text, cause):
         read(text.encode())
 
 
-@pytest.mark.parametrize("word", ["reposición", "£", "°", "m²", "São João", "Søndergade"])
+@pytest.mark.parametrize("word", ["reposición", "£", "°", "m²", "–104 €", "São João", "Søndergade"])
 @pytest.mark.parametrize("encoding", ["cp1252", "utf-8", "utf-8-sig", "utf-16", "utf-16-le"])
 def test_small_files_decode(word, encoding):
     text = f"treatment;cost\n{word};0,80\n"
@@ -318,6 +320,15 @@ def test_a_point_layer_in_any_crs(tmp_path, name, crs):
     gdal.VectorTranslate(tmp_path / name, tmp_path / "a.geojson", dstSRS=crs).Close()
     fixes = read_track(tmp_path / name)
     assert fixes.lonlat[0] == pytest.approx(DENVER, abs=2e-5) and fixes.time_s[2] == 1_700_000_002
+
+
+def test_a_workbook_that_counts_from_1904(tmp_path):
+    book = openpyxl.Workbook()
+    book.epoch = openpyxl.utils.datetime.CALENDAR_MAC_1904
+    for row in (["Van 2"], ["Time", "Lon", "Lat"], [datetime(2026, 6, 17, 4, 12, 5), *DENVER]):
+        book.active.append(row)
+    book.save(tmp_path / "a.xlsx")
+    assert iso(read_track(tmp_path / "a.xlsx").time_s[0]) == "2026-06-17T04:12:05.000Z"
 
 
 def test_two_tracks_of_one_time_are_not_mixed(read):

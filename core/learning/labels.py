@@ -19,7 +19,6 @@ from ..language import tr
 from ..progress import QUIET, Progress
 from ..tables import listed, words
 from .images import IMAGE_SUFFIXES, find_images
-from .label_formats import BOX_COLUMNS as BOX_COLUMNS
 from .label_formats import Entry, from_coco, from_table, from_voc, from_yolo, is_yolo, yolo_names
 
 _NAMES = {kind: kind for kind in (*KINDS, "repair")} | {

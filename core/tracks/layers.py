@@ -1,4 +1,4 @@
-"""Point layers in any CRS, and workbooks, by way of the GDAL that comes with QGIS."""
+"""Point layers in any CRS, and rarer workbooks, by way of the GDAL that comes with QGIS."""
 
 from __future__ import annotations
 
@@ -15,8 +15,8 @@ from .fixes import Fixes, from_parts, not_a_track
 from .logger_table import read_cells, read_records
 
 LAYER_SUFFIXES = (".gpkg", ".shp", ".sqlite", ".fgb", ".gml", ".tab", ".mif", ".geojsonl")
-WORKBOOK_SUFFIXES = (".xlsx", ".xls", ".ods")
-_WORKBOOK_DRIVERS = ["XLSX", "XLS", "ODS"]
+WORKBOOK_SUFFIXES = (".xls", ".ods")
+_WORKBOOK_DRIVERS = ["XLS", "ODS"]
 # No others, since some drivers open further files or addresses.
 _LAYER_DRIVERS = [
     *("GPKG", "ESRI Shapefile", "SQLite", "FlatGeobuf", "GML", "MapInfo File"),
@@ -67,7 +67,7 @@ def read_layers(path: Path) -> Fixes:
         from osgeo import gdal
     except ImportError as error:
         raise InputError(
-            tr("Layers and workbooks are read only in QGIS, or with GDAL. Save it as GPX or CSV.")
+            tr("This format is read only in QGIS, or with GDAL. Save the track as GPX or CSV.")
         ) from error
     gdal.PushErrorHandler("CPLQuietErrorHandler")
     try:

@@ -6,6 +6,7 @@ import csv
 import gzip
 import io
 import json
+import re
 import struct
 import tempfile
 import zipfile
@@ -29,6 +30,7 @@ from .logger_table import read_table
 from .markup import read_markup
 from .nmea import SENTENCE, read_nmea
 from .subtitles import CUE, read_subtitles
+from .workbook import read_workbook
 
 LARGEST_TRACK_MB = 200
 _ARCHIVE_SUFFIXES = (".kmz", ".zip", ".gz")
@@ -37,12 +39,13 @@ TRACK_SUFFIXES = (
     *(".gpx", ".nmea", ".gps", ".fit", ".tcx", ".kml", ".geojson", ".json", ".csv", ".tsv"),
     *(".srt", ".vtt", ".log", ".txt", ".gpx.gz", ""),
     *LAYER_SUFFIXES,
-    *WORKBOOK_SUFFIXES,
+    *(".xlsx", *WORKBOOK_SUFFIXES),
     *_ARCHIVE_SUFFIXES,
 )
 _DAMAGE = (
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError, EOFError),
     *(csv.Error, struct.error, zlib.error, gzip.BadGzipFile, zipfile.BadZipFile),
+    SyntaxError,  # a workbook's XML
     RuntimeError,  # a zip with a password, or JSON that is nested too deeply
 )
 
@@ -83,7 +86,7 @@ def _gunzip(path: Path, folder: Path) -> list[Path]:
 
 
 def _read_text(path: Path, raw: bytes) -> Fixes:
-    text = decode(raw)
+    text = re.sub(r"\r\n?", "\n", decode(raw))
     if text.startswith("<"):
         return read_markup(text)
     if text.startswith("{"):
@@ -103,6 +106,8 @@ def _read(path: Path, may_unpack: bool = True) -> Fixes:
     if looks_like_video(path):
         return read_embedded(path).fixes
     _check_size(path.stat().st_size)
+    if path.suffix.lower() == ".xlsx":
+        return read_workbook(path)
     if path.suffix.lower() in LAYER_SUFFIXES + WORKBOOK_SUFFIXES:
         return read_layers(path)
     raw = path.read_bytes()

@@ -18,8 +18,8 @@ from ..zones import Place
 from .headings import DATE, ELAPSED, NOT_A_CLOCK, START, TIME, named
 
 _TIME_OF_DAY = re.compile(r"\d{1,2}([:.])\d\d(?:(?=\1)|(?<=:\d\d))(?!.*\d[-/]\d+[-/]\d).{0,16}")
-_FULL_TIME = re.compile(r".*:|\d{9}|\d[.,]\d+[eE]|\d{8}[-_ T]\d{6}")
-_SMALL_NUMBER = re.compile(r"\d{1,8}([.,]\d*)?")
+_FULL_TIME = re.compile(r".*:|\d{9}|\d+([,.\s]\d{3}){3}|\d[.,]\d+[eE]|\d{8}[-_ T]\d{6}")
+_DRESSED_UP_DIGITS = re.compile(r"\d{2,3}([,.\s]\d{3})+|\d+[.,]0+|\d[.,]\d+[eE]\+?\d+")
 _MIDNIGHT = re.compile(r"[T ]0?0:00(:00)?(\.0+)?(Z|\+00(:00)?)?$")
 _ZONE_IN_HEADING = re.compile(r"(?:UTC|GMT) ?[+-]\d\d?(?::?\d\d)?")
 _COMPACT_DATES = {
@@ -29,6 +29,7 @@ _COMPACT_DATES = {
     "ddmmyy": "%d%m%y",
 }
 _UNITS_S = {"ms": 1e-3, "millis": 1e-3, "milliseconds": 1e-3, "us": 1e-6, "ns": 1e-9, "min": 60}
+_YEAR_1990_DAYS = 32_874
 _SECONDS = {"s", "sec", "secs", "seconds", "sod"}
 
 
@@ -57,6 +58,14 @@ class Sheet:
         """A value from the middle, since the first rows may be from before the first fix."""
         given = [cell for cell in self.column(index) if cell]
         return given[len(given) // 2] if given else ""
+
+
+def _is_small_number(text: str) -> bool:
+    """Too small to count from 1970."""
+    with suppress(InputError):
+        (value,) = read_numbers([text], "", decimal_marks=EITHER_MARK)
+        return value is not None and 0 <= value < 1e8
+    return False
 
 
 def _unit_s(heading: str) -> float:
@@ -92,6 +101,8 @@ def _compact_dates(texts: set[str], layouts: list[str]) -> dict[str, str]:
 
 def _dates(sheet: Sheet, index: int) -> list[str]:
     texts = [_MIDNIGHT.sub("", text) for text in sheet.column(index)]
+    if all(map(_DRESSED_UP_DIGITS.fullmatch, texts)):  # a spreadsheet's 260,617 or 260617.0
+        texts = [f"{value:.0f}" for value in read_numbers(texts, sheet.headings[index], None, "")]
     if not all(text.isdigit() for text in texts):
         return texts
     layouts = [
@@ -135,7 +146,7 @@ def _written(texts: list[str], heading: str, near: Place) -> np.ndarray:
 
 def _from_two_columns(sheet: Sheet, day: int, clock: int, near: Place) -> np.ndarray:
     dates, heading = _dates(sheet, day), sheet.headings[clock]
-    if _SMALL_NUMBER.fullmatch(sheet.sample(clock)):
+    if _is_small_number(sheet.sample(clock)):
         days = sorted(set(dates))
         midnights_s = dict(zip(days, _written([f"{day} 00:00" for day in days], heading, near)))
         return np.array([midnights_s[day] for day in dates]) + _seconds_of_day(sheet, clock)
@@ -158,6 +169,10 @@ def _from_start(sheet: Sheet, elapsed: int, near: Place) -> np.ndarray:
     )
 
 
+def _is_day(text: str) -> bool:
+    return _is_small_number(text) or not _FULL_TIME.match(_MIDNIGHT.sub("", text))
+
+
 def _clock_columns(sheet: Sheet) -> tuple[int | None, int | None, bool]:
     """The column of dates if they stand apart, that of times, and whether those are elapsed."""
     headings = sheet.headings
@@ -169,14 +184,14 @@ def _clock_columns(sheet: Sheet) -> tuple[int | None, int | None, bool]:
 
     times = receivers_first(named(headings, TIME, NOT_A_CLOCK | {"elapsed", "since"}))
     dates = receivers_first(named(headings, DATE))
-    days = [i for i in dates if not _FULL_TIME.match(_MIDNIGHT.sub("", sheet.sample(i)))]
+    days = [i for i in dates if _is_day(sheet.sample(i))]
     counters = []
     for index in [i for i in times if i not in days] + dates:
         sample = sheet.sample(index)
         day = next((i for i in days if i != index), None)
-        if _SMALL_NUMBER.fullmatch(sample):
+        if _is_small_number(sample):
             values = sheet.only([bool(cell) for cell in sheet.column(index)]).numbers(index)
-            if values[0] > 1 and count_days(values.tolist()):
+            if values[0] > _YEAR_1990_DAYS and count_days(values.tolist()):
                 return None, index, False
             if index in days:
                 continue
@@ -188,7 +203,7 @@ def _clock_columns(sheet: Sheet) -> tuple[int | None, int | None, bool]:
                 return day, index, False
         elif _FULL_TIME.match(sample) and (index not in days or not times):
             return None, index, False
-    counters += [i for i in named(headings, ELAPSED) if _SMALL_NUMBER.fullmatch(sheet.sample(i))]
+    counters += [i for i in named(headings, ELAPSED) if _is_small_number(sheet.sample(i))]
     return (None, counters[0], True) if counters else (None, next(iter(times), None), False)
 
 
