@@ -19,6 +19,7 @@ from ..core.language import tr
 from ..core.progress import Progress
 from ..core.settings import Settings
 from ..core.town.format import is_record
+from ..core.units import FOOT_M
 from .reading import Source, layer_file
 
 #: The layer of a record that each parameter means.
@@ -52,6 +53,10 @@ class Inputs:
 
     def number(self, name: str) -> float | None:
         return self._get("Double", name) if self.text(name) else None
+
+    def length_m(self, name: str) -> float | None:
+        feet = self.number(f"{name}_FT")
+        return self.number(name) if feet is None else round(feet * FOOT_M, 4)
 
     def choice(self, name: str) -> int:
         return self._get("Enum", name)
@@ -157,7 +162,7 @@ class Inputs:
         return Settings(
             detector=self.choice("DETECTOR"),
             model=self.optional_path("MODEL"),
-            height_m=self.number("CAMERA_HEIGHT"),
+            height_m=self.length_m("CAMERA_HEIGHT"),
             pitch_deg=self.number("CAMERA_PITCH"),
             fov_deg=self.number("CAMERA_FOV"),
             rear=self.choice("CAMERA_FACING") == 1 if self.text("CAMERA_FACING") else None,

@@ -22,6 +22,7 @@ from qgis.core import (
 )
 
 from ..core.language import tr
+from ..core.units import FOOT_M, units
 
 POINTS = Qgis.ProcessingSourceType.VectorPoint
 LINES = Qgis.ProcessingSourceType.VectorLine
@@ -39,7 +40,7 @@ def advanced(parameter: Any) -> Any:
 
 
 def hidden(parameter: Any) -> Any:
-    """Accepted and unused, so that one set of inputs serves `checksetup` and `survey`."""
+    """Accepted from scripts, and left out of dialogs."""
     parameter.setFlags(parameter.flags() | Qgis.ProcessingParameterFlag.Hidden)
     return parameter
 
@@ -98,6 +99,18 @@ def number(
     parameter = QgsProcessingParameterNumber(name, title, kind, default, optional, *limits)
     parameter.setMetadata({"widget_wrapper": {"decimals": 2}})
     return helped(parameter, help_text)
+
+
+def length(
+    name: str, title: str, help_text: str, limits: tuple[float, float], default: float | None = None
+) -> list[Any]:
+    """In metres, and as NAME_FT in feet. Dialogs show the user's; scripts may give either."""
+    metres = number(name, f"{title} (m)", help_text, limits, default)
+    limits_ft = round(limits[0] / FOOT_M), round(limits[1] / FOOT_M)
+    usual = f" {tr('Blank is {feet:.0f} ft.', feet=default / FOOT_M)}" if default else ""
+    feet = number(f"{name}_FT", f"{title} (ft)", help_text + usual, limits_ft)
+    hidden(metres if units().us else feet)
+    return [metres, feet]
 
 
 def sink(
@@ -177,7 +190,7 @@ def recording() -> list[Any]:
 def survey_settings() -> list[Any]:
     blank = tr("Leave blank to have it estimated.")
     settings = [
-        number("CAMERA_HEIGHT", tr("Camera height above the road (m)"), blank, (0.3, 6)),
+        *length("CAMERA_HEIGHT", tr("Camera height above the road"), blank, (0.3, 6)),
         number("CAMERA_PITCH", tr("Camera pitch (degrees below horizontal)"), blank, (-30, 90)),
         number("CAMERA_FOV", tr("Horizontal field of view (degrees)"), blank, (20, 170)),
         choice("CAMERA_FACING", tr("Camera facing"), blank, [tr("Forward"), tr("Rear")], None),
@@ -289,14 +302,15 @@ def roads() -> list[Any]:
                 "ROADS",
             )
         ),
-        advanced(
-            number(
+        *map(
+            advanced,
+            length(
                 "SEGMENT_LENGTH",
-                tr("Segment length (m)"),
+                tr("Segment length"),
                 tr("Roads are cut at this length."),
                 (5, 100_000),
                 50,
-            )
+            ),
         ),
     ]
 

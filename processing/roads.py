@@ -144,4 +144,4 @@ def read_roads(inputs: Inputs) -> RoadLayer | None:
 
 
 def segment_length_m(inputs: Inputs) -> float:
-    return inputs.number("SEGMENT_LENGTH") or _USUAL_LENGTH_M
+    return inputs.length_m("SEGMENT_LENGTH") or _USUAL_LENGTH_M

@@ -8,7 +8,6 @@ from qgis.core import (
     QgsBilinearRasterResampler,
     QgsCategorizedSymbolRenderer,
     QgsEditorWidgetSetup,
-    QgsExpression,
     QgsFillSymbol,
     QgsLineSymbol,
     QgsMarkerLineSymbolLayer,
@@ -16,7 +15,6 @@ from qgis.core import (
     QgsPalLayerSettings,
     QgsRasterLayer,
     QgsRendererCategory,
-    QgsRuleBasedRenderer,
     QgsSingleSymbolRenderer,
     QgsVectorLayer,
     QgsVectorLayerSimpleLabeling,
@@ -27,6 +25,7 @@ from ..core.language import tr
 from ..core.publishing.field_titles import field_titles
 from ..core.publishing.palette import CONDITION_COLOURS, label
 from ..core.records import SEVERITIES, STATUSES
+from ..core.units import units
 
 _FOR_THE_PROGRAM = (
     "box",
@@ -37,7 +36,6 @@ _FOR_THE_PROGRAM = (
     "features",
 )
 _WIDTHS_MM = {"good": 1.6, "fair": 2.6, "poor": 3.6}
-_TREATMENT_COLOURS = ("#009e73", "#0072b2", "#e69f00", "#d55e00", "#cc79a7", "#56b4e9", "#f0e442")
 # The map scales at which layers come and go. At the last, a rating's line would hide the lane.
 _POINTS_FROM_SCALE, _MOSAIC_FROM_SCALE, _RATINGS_TO_SCALE = 10_000, 750, 300
 _COUNTED_CLASS = """if("status" in ('rejected', 'repaired') or "count" = 0, 'uncounted', "class")"""
@@ -48,12 +46,12 @@ _UNSAFE = "array('%', char(92), '#', '?', char(34), '&', '<')"
 _URL = f"replace({_PATH}, {_UNSAFE}, array('%25', '/', '%23', '%3F', '%22', '%26', '%3C'))"
 _MAP_TIP = f"""
 <b>[% replace("class", array('&', '<'), array('&amp;', '&lt;')) %]</b> x[% to_int("count") %]
-[% coalesce(round(length_m, 1) || ' m', round(area_m2, 1) || ' m²', '') %]<br>
+[% SIZE %]<br>
 <img width="420" height="252" src="file:///[% regexp_replace({_URL}, '^/', '') %]">
 """
 
 
-def _line(colour: str, width_mm: float, dashed: bool = False) -> QgsLineSymbol:
+def line(colour: str, width_mm: float, dashed: bool = False) -> QgsLineSymbol:
     look = {"line_style": "dash" if dashed else "solid", "capstyle": "flat", "joinstyle": "round"}
     return QgsLineSymbol.createSimple({"color": colour, "width": str(width_mm)} | look)
 
@@ -85,7 +83,9 @@ def cracks(layer: QgsVectorLayer) -> None:
         ("uncounted", _marker("cross2", "#808080", 2), tr("Rejected, repaired or not counted"))
     )
     _categorise(layer, _COUNTED_CLASS, looks)
-    layer.setMapTipTemplate(_MAP_TIP)
+    sizes = {"length_m": units().length, "area_m2": units().defect_area}
+    shown = (f"round({name} / {unit.size}, 1) || ' {unit.symbol}'" for name, unit in sizes.items())
+    layer.setMapTipTemplate(_MAP_TIP.replace("SIZE", f"coalesce({', '.join(shown)}, '')"))
     layer.setDisplayExpression('"class"')
     root = {"propertyRootPath": {"active": True, "expression": _FOLDER, "type": 3}}
     picture = {
@@ -157,7 +157,7 @@ def segments(layer: QgsVectorLayer, thickness: float = 1) -> None:
     looks = [
         (
             name,
-            _line(colour, thickness * _WIDTHS_MM.get(name, 0.6), name == "excluded"),
+            line(colour, thickness * _WIDTHS_MM.get(name, 0.6), name == "excluded"),
             label(name),
         )
         for name, colour in CONDITION_COLOURS.items()
@@ -196,7 +196,7 @@ def to_drive(layer: QgsVectorLayer) -> None:
 
 
 def drives(layer: QgsVectorLayer) -> None:
-    layer.setRenderer(QgsSingleSymbolRenderer(_line("#009e73", 0.4)))
+    layer.setRenderer(QgsSingleSymbolRenderer(line("#009e73", 0.4)))
     layer.setDisplayExpression('"name"')
 
 
@@ -219,40 +219,22 @@ def lock_fields(layer: QgsVectorLayer, but: Container[str]) -> None:
 
 def coverage(layer: QgsVectorLayer) -> None:
     looks = [
-        (1, _line("#404040", 0.3), tr("Seen well")),
-        (0, _line("#cc79a7", 0.8, True), tr("Not seen well")),
+        (1, line("#404040", 0.3), tr("Seen well")),
+        (0, line("#cc79a7", 0.8, True), tr("Not seen well")),
     ]
     _categorise(layer, 'if("valid", 1, 0)', looks)
 
 
 def changes(layer: QgsVectorLayer) -> None:
     symbols = {
-        "worse": _line(CONDITION_COLOURS["poor"], 2.4),
-        "same": _line("#808080", 1.2),
-        "better": _line(CONDITION_COLOURS["good"], 1.9),
-        "unseen_before": _line("#009e73", 0.7, True),
-        "unseen_after": _line("#e69f00", 0.7, True),
-        "unseen": _line(CONDITION_COLOURS["unsurveyed"], 0.5),
+        "worse": line(CONDITION_COLOURS["poor"], 2.4),
+        "same": line("#808080", 1.2),
+        "better": line(CONDITION_COLOURS["good"], 1.9),
+        "unseen_before": line("#009e73", 0.7, True),
+        "unseen_after": line("#e69f00", 0.7, True),
+        "unseen": line(CONDITION_COLOURS["unsurveyed"], 0.5),
     }
     _categorise(layer, "change", [(name, symbol, label(name)) for name, symbol in symbols.items()])
-
-
-def plan(layer: QgsVectorLayer, treatments: list[str]) -> None:
-    root = QgsRuleBasedRenderer.Rule(None)
-    for index, name in enumerate(treatments):
-        rule = f'"funded" and {QgsExpression.createFieldEqualityExpression("treatment", name)}'
-        colour = _TREATMENT_COLOURS[index % len(_TREATMENT_COLOURS)]
-        root.appendChild(QgsRuleBasedRenderer.Rule(_line(colour, 2.6), 0, 0, rule, name))
-    waiting = '"treatment" is not null and not "funded"'
-    root.appendChild(
-        QgsRuleBasedRenderer.Rule(
-            _line("#404040", 1, True), 0, 0, waiting, tr("Needed, not funded")
-        )
-    )
-    root.appendChild(
-        QgsRuleBasedRenderer.Rule(_line("#bdbdbd", 0.5), 0, 0, '"treatment" is null', tr("No work"))
-    )
-    layer.setRenderer(QgsRuleBasedRenderer(root))
 
 
 def store(layer: QgsVectorLayer) -> bool:

@@ -14,7 +14,7 @@ from ..defect_classes import CLASSES, COUNT, KINDS, LINEAR, MENDED, total_field
 from ..errors import InputError
 from ..language import tr
 from ..rating.pci import estimate
-from ..rating.road_fields import _is_asphalt, are_surfaces
+from ..rating.road_fields import are_surfaces, is_asphalt
 from ..records import ASPHALT, LANE_WIDTH_M, Segment
 from ..tables import listed
 from .deterioration import YEAR_DAYS, Curve, Family, default_curve
@@ -98,7 +98,7 @@ def families(segments: Sequence[Segment], classes: Sequence[str]) -> list[Family
     surfaces = {
         value: value.strip().casefold()
         for value in {segment.surface for segment in segments}
-        if value and are_surfaces([value]) and not _is_asphalt(value)
+        if value and are_surfaces([value]) and not is_asphalt(value)
     }
     return [
         Family(road_class.strip().casefold(), surfaces.get(segment.surface or "", ASPHALT))

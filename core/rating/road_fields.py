@@ -8,6 +8,7 @@ from statistics import median
 
 from ..errors import InputError
 from ..language import tr
+from ..numbers import EITHER_MARK, read_numbers
 from ..progress import Progress
 from ..records import ASPHALT
 from ..tables import listed, words
@@ -111,7 +112,8 @@ def _measure(text: str) -> tuple[float, float | None] | None:
     match = _WIDTH.fullmatch(text.strip().lower())
     if not match or (match[2] and match[2] not in _UNITS):
         return None
-    return float(match[1].replace(",", ".")) + float(match[3] or 0) / 12, _UNITS.get(match[2])
+    size, inches = read_numbers([match[1], match[3] or ""], text, None, EITHER_MARK)
+    return (size or 0) + (inches or 0) / 12, _UNITS.get(match[2])
 
 
 def _unit_of(field: str, bare: list[float], progress: Progress) -> float:
@@ -163,7 +165,7 @@ def widths_m(
     return [round(width, 3) if width and width <= _WIDEST_M else None for width in widths]
 
 
-def _is_asphalt(value: str) -> bool:
+def is_asphalt(value: str) -> bool:
     return any(word in _ASPHALT_WORDS or word.startswith(_ASPHALT_STEMS) for word in words(value))
 
 
@@ -176,7 +178,7 @@ def surfaces(
     for value in dict.fromkeys(values):
         if (
             _plain(value) in picked
-            or (_is_asphalt(value) and not picked)
+            or (is_asphalt(value) and not picked)
             or _plain(value) == ASPHALT
         ):
             meaning[value] = ASPHALT
@@ -208,7 +210,7 @@ def surfaces(
 
 def are_surfaces(values: Iterable[str]) -> bool:
     return any(
-        _is_asphalt(value) or _OTHER_SURFACES.intersection(words(value)) for value in set(values)
+        is_asphalt(value) or _OTHER_SURFACES.intersection(words(value)) for value in set(values)
     )
 
 
