@@ -27,7 +27,7 @@ class _Names:
 
 
 def _records(source: Source, record_type: Any, attributes: list[list[Any]]) -> list[Any]:
-    return [record_type(**values) for values in source._values(record_type, attributes)]
+    return [record_type(**values) for values in source.values(record_type, attributes)]
 
 
 def read_blocks(source: Source) -> Rows:

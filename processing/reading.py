@@ -22,7 +22,7 @@ from qgis.core import (
 from ..core.errors import InputError
 from ..core.language import tr
 from ..core.progress import QUIET, Progress
-from ..core.records import SEVERITIES, Crack, Segment, Stretch, Work, columns, condition
+from ..core.records import SEVERITIES, Crack, Segment, Stretch, columns, condition
 from .schema import READERS, WGS84, is_null
 
 MOST_FEATURES = 5_000_000
@@ -169,7 +169,7 @@ class Source:
         rows.records = list(shapes)
         return rows
 
-    def _values(self, record_type: Any, attributes: list[list[Any]]) -> Iterator[dict[str, Any]]:
+    def values(self, record_type: Any, attributes: list[list[Any]]) -> Iterator[dict[str, Any]]:
         present = [
             (c.attribute, i, READERS[c.type])
             for c in columns(record_type)
@@ -201,7 +201,7 @@ class Source:
         places = (
             shapely.get_coordinates(shapely.centroid(rows.records)).tolist() if rows.ids else []
         )
-        rows_values = zip(places, self._values(Crack, rows.attributes))
+        rows_values = zip(places, self.values(Crack, rows.attributes))
         cracks = [Crack(lon, lat, row.pop("kind", ""), **row) for (lon, lat), row in rows_values]
         for crack in cracks:
             crack.kind, crack.status = crack.kind.strip().lower(), crack.status.strip().lower()
@@ -215,7 +215,7 @@ class Source:
     def coverage(self, request: Any = None) -> list[Stretch]:
         self.require(["valid"])
         rows = self._shapes(request)
-        values = self._values(Stretch, rows.attributes)
+        values = self.values(Stretch, rows.attributes)
         return [
             Stretch(line, valid=row.pop("valid", False), **row)
             for line, row in zip(rows.records, values)
@@ -227,7 +227,7 @@ class Source:
         self.require(["pci_est"])
         rows = self._shapes()
         lines = zip(
-            rows.records, rows.ids, lengths_m(rows.records), self._values(Segment, rows.attributes)
+            rows.records, rows.ids, lengths_m(rows.records), self.values(Segment, rows.attributes)
         )
         rows.records = []
         for line, fid, length_m, values in lines:
@@ -242,27 +242,6 @@ class Source:
             )
             rows.records.append(Segment(line=line, road=None, **usual | values))
         return rows
-
-    def work(self, rows: Rows) -> list[Work]:
-        self.require(["treatment", "priority"])
-        return [Work(**values) for values in self._values(Work, rows.attributes)]
-
-    def numbers(self, rows: Rows, field: str) -> list[float | None]:
-        self.require([field])
-        index = self.index(field)
-        cells = (row[index] for row in rows.attributes)
-        try:
-            return [
-                None if is_null(c) or c == "" else float(str(c).replace(",", ".")) for c in cells
-            ]
-        except ValueError as error:
-            raise InputError(
-                tr(
-                    "The field {field} must hold plain numbers ({detail}).",
-                    field=field,
-                    detail=error,
-                )
-            ) from error
 
     def lines(self) -> Rows:
         """Features of any other shape are left out."""

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import shutil
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -15,8 +14,10 @@ from qgis.PyQt.QtWidgets import QFileDialog, QMenu, QPushButton, QToolButton
 from .. import libraries
 from ..core.errors import InputError
 from ..core.language import tr
+from ..core.units import units
 from ..processing.algorithm import ICON, explain
 from .help import HelpDialog
+from .programme_layers import tables_of
 from .project_layers import record_of, results_of
 from .records import EditWatcher, show_record, warn
 from .sample_drive import SampleDrive
@@ -29,6 +30,7 @@ def _algorithm(name: str) -> Any:
 def starting_values(algorithm: Any, active: Any) -> dict[str, Any]:
     """The open record, or the layers of one survey, for the parameters that take them."""
     results = results_of(active)
+    results |= tables_of(results.get("PLAN"))
     inputs = [p for p in algorithm.parameterDefinitions() if not p.isDestination()]
     values = {p.name(): results[p.name()] for p in inputs if p.name() in results}
     if algorithm.name() == "importlayers" and record_of(
@@ -62,9 +64,9 @@ class Menu:
         add_drives = self._add_algorithms(self.menu, "adddrives")
         add_drives.setIcon(QIcon(ICON))
         self._add(self.menu, tr("Review cracks"), self.review)
-        self._add_algorithms(self.menu, "plan", "report")
+        self._add_algorithms(self.menu, "programme", "report", "webmap", "worklist", "recordwork")
         self.menu.addSeparator()
-        self._add_algorithms(self.menu, "checksetup")
+        self._add_algorithms(self.menu, "plan", "checksetup", "setunits")
         self._add(self.menu, tr("Save the price table") + "…", self._save_prices)
         upkeep = self.menu.addMenu(tr("Look after the record"))
         self._add_algorithms(
@@ -147,14 +149,17 @@ class Menu:
             self.dock.setFocus()
 
     def _save_prices(self) -> None:
-        source = Path(__file__).parents[1] / "core" / "planning" / "treatments.csv"
+        if not self._libraries_present():
+            return
+        from ..core.planning.treatments import example_table
+
         path, _ = QFileDialog.getSaveFileName(
-            self.menu, tr("Save the price table"), source.name, "CSV (*.csv)"
+            self.menu, tr("Save the price table"), "treatments.csv", "CSV (*.csv)"
         )
         try:
             if path:
-                shutil.copyfile(source, path)
-                advice = tr("Edit it in a spreadsheet, then give it to Plan maintenance.")
+                Path(path).write_bytes(example_table(units().us).encode())
+                advice = tr("Edit it in a spreadsheet, then give it to the programme.")
                 self._iface.messageBar().pushSuccess("PaveTrace", advice)
         except OSError as error:
             warn(self._iface, explain(error))
