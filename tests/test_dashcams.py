@@ -145,6 +145,12 @@ def test_camm_counts_from_either_epoch(epoch_s):
     assert from_payloads(payloads, START_S + 7200).fixes.time_s.tolist() == [START_S]
 
 
+def test_subtitles_inside_a_video_spell_out_the_track():
+    cues = (f"\0D{to_datetime(t):%Y/%m/%d %H:%M:%S} 52 km/h N{y:f} W{-x:f}" for x, y, t in FIXES)
+    fixes = from_payloads([Payload(0, cue.encode(), is_subtitle=True) for cue in cues]).fixes
+    assert np.column_stack([fixes.lonlat, fixes.time_s]) == pytest.approx(np.array(FIXES), rel=1e-9)
+
+
 def test_scrambled_positions_are_refused():
     payloads = [Payload(None, novatek(x / 30, y / 30, t)) for x, y, t in FIXES]
     with pytest.raises(InputError, match="maker's player"):

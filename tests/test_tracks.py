@@ -7,6 +7,7 @@ import zipfile
 from datetime import UTC, datetime, timedelta, timezone
 from fractions import Fraction
 from functools import reduce
+from pathlib import Path
 
 import av
 import numpy as np
@@ -329,6 +330,11 @@ def test_a_workbook_that_counts_from_1904(tmp_path):
         book.active.append(row)
     book.save(tmp_path / "a.xlsx")
     assert iso(read_track(tmp_path / "a.xlsx").time_s[0]) == "2026-06-17T04:12:05.000Z"
+
+
+def test_our_cracks_are_not_taken_for_a_track(surveyed):
+    with pytest.raises(InputError, match="not a GPS track"):
+        read_track(Path(surveyed["CRACKS"]))
 
 
 def test_two_tracks_of_one_time_are_not_mixed(read):

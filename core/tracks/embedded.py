@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -11,10 +12,11 @@ import numpy as np
 from ..video.stamps import date_tag_s
 from ..video.telemetry import Payload, read_payloads
 from .camm import camm_points
-from .fixes import Fixes, Point, collect, no_gps_in_video
+from .fixes import Fixes, NoTrack, Point, collect, no_gps_in_video
 from .gopro import gopro_samples
 from .nmea import dated_points
 from .novatek import novatek_points
+from .subtitles import read_cues
 
 
 @dataclass(frozen=True)
@@ -54,6 +56,9 @@ def from_payloads(payloads: Sequence[Payload], dated_s: float | None = None) -> 
     for points in (novatek_points(contents), list(map(dated_points, contents))):
         if any(points):
             return _gathered(payloads, list(map(_as_samples, points)), exact=False)
+    with suppress(NoTrack):
+        cues = (p.content.decode(errors="replace") for p in payloads if p.is_subtitle)
+        return Embedded(fixes=read_cues(cues), marks=np.empty((0, 2)), exact=False)
     raise no_gps_in_video()
 
 

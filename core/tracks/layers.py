@@ -40,15 +40,17 @@ def _in_degrees(places: list[tuple[float, float]], crs: Any) -> np.ndarray:
     return np.array(osr.CoordinateTransformation(crs, degrees).TransformPoints(places))[:, :2]
 
 
-def _read_layer(layer: Any, is_sheet: bool) -> Fixes:
+def _read_sheet(sheet: Any) -> Fixes:
+    names, rows = [field.GetName() for field in sheet.schema], list(map(_texts, sheet))
+    # An old GDAL takes the first row for field names, whatever it is asked.
+    return read_cells(rows if names[:1] == ["Field1"] else [names, *rows])
+
+
+def _read_layer(layer: Any) -> Fixes:
     from osgeo import ogr
 
     names = [field.GetName() for field in layer.schema]
     shape = ogr.GT_Flatten(layer.GetGeomType())
-    if shape == ogr.wkbNone:
-        rows = [_texts(feature) for feature in layer]
-        # An old GDAL takes a sheet's first row for field names, whatever it is asked.
-        return read_cells(rows if is_sheet and names[:1] == ["Field1"] else [names, *rows])
     # Our own cracks are timed points, too, and often lie beside the videos.
     if shape not in (ogr.wkbPoint, ogr.wkbMultiPoint, ogr.wkbUnknown) or "snapshot" in names:
         raise not_a_track()
@@ -77,9 +79,9 @@ def read_layers(path: Path) -> Fixes:
             dataset = gdal.OpenEx(str(path.absolute()), gdal.OF_VECTOR, drivers, _OPTIONS)
         if dataset is None:
             raise ValueError(path)
-        is_sheet = dataset.GetDriver().ShortName in _WORKBOOK_DRIVERS
+        read = _read_sheet if dataset.GetDriver().ShortName in _WORKBOOK_DRIVERS else _read_layer
         layers = [dataset.GetLayer(index) for index in range(dataset.GetLayerCount())]
-        return from_parts((one.GetName(), partial(_read_layer, one, is_sheet)) for one in layers)
+        return from_parts((one.GetName(), partial(read, one)) for one in layers)
     except RuntimeError as error:
         raise ValueError(path) from error
     finally:

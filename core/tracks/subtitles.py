@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Iterable
 
 from .fixes import Fixes
 from .headings import LATITUDE, LONGITUDE
@@ -26,8 +27,12 @@ _ANGLES = (_angle_pattern(LONGITUDE, "EW"), _angle_pattern(LATITUDE, "NS"))
 
 
 def read_subtitles(text: str) -> Fixes:
+    return read_cues(CUE.split(text)[1:])
+
+
+def read_cues(cues: Iterable[str]) -> Fixes:
     rows = [["longitude", "latitude", "time"]]
-    for cue in CUE.split(text)[1:]:
+    for cue in cues:
         angles = [pattern.search(cue) for pattern in _ANGLES]
         moment = _MOMENT.search(cue)
         cells = [found[1] or found[2] if found else "" for found in angles]

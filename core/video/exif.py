@@ -18,7 +18,7 @@ from ..errors import InputError
 from ..files import Identity
 from ..times import parse_times
 
-PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp", ".tif", ".tiff")
+PHOTO_SUFFIXES = (".jpg", ".jpeg", ".png", ".webp")
 _EXIF_TAGS, _GPS_TAGS = 0x8769, 0x8825
 _SIDEWAYS_ORIENTATIONS = (5, 6, 7, 8)
 _FILM_WIDTH_MM = 36

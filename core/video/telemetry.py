@@ -29,6 +29,7 @@ class Payload:
 
     video_s: float | None
     content: bytes
+    is_subtitle: bool = False
 
 
 def _gps_boxes(data: mmap.mmap, start: int, end: int, nested: bool = False) -> Iterator[bytes]:
@@ -84,7 +85,10 @@ def read_payloads(path: Path) -> tuple[list[Payload], dict[str, str]]:
         for packet in container.demux(streams) if streams else ():
             if packet.size and packet.pts is not None:
                 video_s = float(packet.pts * packet.time_base) - zero_s
-                payloads.append(Payload(video_s=video_s, content=bytes(packet)))
+                is_subtitle = packet.stream.type == "subtitle"
+                payloads.append(
+                    Payload(video_s=video_s, content=bytes(packet), is_subtitle=is_subtitle)
+                )
     blocks = _outside_streams(path)
     one_a_second = len(blocks) > 1 and abs(len(blocks) - duration_s) <= _SPARE_BLOCKS
     for second, block in enumerate(blocks):
