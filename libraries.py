@@ -195,8 +195,8 @@ def _pip(arguments: list[str], source: Source, progress: Progress) -> None:
     options = ["--no-input", "--disable-pip-version-check", "--only-binary=:all:"]
     if source.wheels:
         options += ["--no-index", "--find-links", source.wheels.absolute().as_uri()]
-    # Not as an argument, where other users of the computer could read its password.
-    variables = {"PIP_PROXY": source.proxy} if source.proxy else {}
+    # Not as an argument, where others could read its password, and which would overrule NO_PROXY.
+    variables = dict.fromkeys(("http_proxy", "https_proxy"), source.proxy) if source.proxy else {}
     said = _run(["-m", "pip", "install", *options, *arguments], variables, progress)
     if said is not None:
         raise _failure(_advice(said, source), said)

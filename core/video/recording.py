@@ -140,7 +140,7 @@ def open_recording(path: Path, whole: bool = True) -> Recording:
     if is_photo(path):
         raise InputError(
             tr(
-                "{name} is a photograph. Give its folder to Add drives, or to Survey a folder.",
+                "{name} is a photograph. Give its folder to Add drives.",
                 name=path.name,
             )
         )

@@ -24,8 +24,8 @@ _SIZE = (256, 144)
 _LEAST_FLOW_PX = 0.3
 # The cosine of the angle within which a pixel's motion counts as outward or inward.
 _ALIGNED = 0.7
-# Under this share of streaming pixels, the car stood or the picture is not of the road.
-_LEAST_STREAMING = 0.05
+# Real drives give 0.4 to 0.8. Under this share, the car stood or the picture is not of the road.
+_LEAST_STREAMING = 0.1
 # A forward view is preferred to a rear one, and a large to a small, unless it streams much less.
 _CLOSE_ENOUGH = 0.4
 
