@@ -43,9 +43,9 @@ def tags_of(container: Any, stream: Any = None) -> dict[str, str]:
 
 
 def keep_only(container: Any, *wanted: Any) -> None:
-    """Lets FFmpeg skip the other streams' bytes."""
+    """Lets FFmpeg skip the other streams' bytes. The PyAV for Python 3.9 cannot, and reads them."""
     indices = {stream.index for stream in wanted}
-    for stream in container.streams:
+    for stream in container.streams if hasattr(av.stream, "Discard") else ():
         if stream.index not in indices:
             stream.discard = av.stream.Discard.all
 
