@@ -83,6 +83,13 @@ def test_an_unchecked_neighbour_is_smeared_and_one_that_cannot_be_placed_is_name
     assert "needs the survey's coverage" in warnings[0]
 
 
+def test_no_box_is_carried_while_the_car_brakes(drive, coverage, tmp_path):
+    ours, other = seen(drive, "pothole", 0, 4), seen(drive, "patch", 0, 3, earlier_s=0.2)
+    braking = [replace(coverage[0], video_end_s=4), replace(coverage[0], video_s=4, video_end_s=20)]
+    with pytest.raises(InputError, match="No reviewed crack"):
+        crop_of(ours, [other], braking, tmp_path / "a")
+
+
 @pytest.fixture(scope="module")
 def behind_a_car(drive, tmp_path_factory):
     """A clip of a car in the lane ahead, and its number plate."""

@@ -52,7 +52,7 @@ class Footage:
 
     def go_to_crack(self, crack: Crack) -> None:
         self.video, self.clip, self.anchor_s = crack.video, crack.clip_id, crack.video_s or 0
-        self._camera_model = None
+        self._camera_model = crack.camera_model
 
     def image(self, offset_s: float) -> QImage:
         if not self.video:

@@ -12,6 +12,7 @@ import shapely
 from ..defect_classes import CLASSES
 from ..files import write_whole
 from ..mosaic.strips import StripPicture
+from ..publishing.palette import label
 from ..records import Crack
 from ..scanning.snapshots import outline, read_picture, save_snapshot, to_jpeg
 
@@ -31,13 +32,17 @@ _LETTER_PX, _SMALLEST_LABEL_PX, _TALLEST_LABEL_PX = (9, 9), (17, 41), 45
 _CORNER_PX = (4, 2)
 
 
+def _caption(crack: Crack) -> str:
+    return f"{label(crack.kind)} x{max(1, crack.count)}"
+
+
 def cut_photo(picture: np.ndarray, box: np.ndarray, crack: Crack, folder: Path, name: str) -> str:
     """Saves the part of a BGR picture round a box, labelled. All of it must be fit to be shown."""
     scale = min(_MOST_ENLARGED, *_SIZE / np.maximum(_SURROUNDINGS * (box[2:] - box[:2]), 1))
     shift = _SIZE / 2 - scale * (box[:2] + box[2:]) / 2
     warp = np.column_stack([scale * np.eye(2), shift])
     photo = cv2.warpAffine(picture, warp, _SIZE.tolist(), borderValue=_BACKGROUND)
-    outline(photo, scale * box + np.tile(shift, 2), crack.kind, f"{crack.kind} x{crack.count}")
+    outline(photo, scale * box + np.tile(shift, 2), crack.kind, _caption(crack))
     folder.mkdir(parents=True, exist_ok=True)
     return str(save_snapshot(photo, folder, f"{name}_{crack.kind}"))
 
@@ -77,7 +82,7 @@ def _painted_over(photo: np.ndarray, was: str, crack: Crack) -> bool:
     with_outline = cv2.dilate((parts == parts[y, x]).astype(np.uint8), np.ones((3, 3))) > 0
     photo[with_outline] = _colour(crack.kind)
     corner = np.array([x, y + height]) + _CORNER_PX
-    outline(photo, np.tile(corner, 2), crack.kind, f"{crack.kind} x{max(1, crack.count)}")
+    outline(photo, np.tile(corner, 2), crack.kind, _caption(crack))
     return True
 
 

@@ -81,9 +81,10 @@ def drawn_defect(
         video_s=round(video_s, 3),
         status="confirmed",
         clip_id=strip.clip_id,
+        camera_model=path.flips if path else None,
         shape=shape,
     )
-    if path and (box := path.box_showing(crack, video_s)).any():
+    if path and path.is_steady(video_s) and (box := path.box_showing(crack, video_s)).any():
         crack.box = ",".join(map(str, box))
     crack.snapshot = strip_photo(view, crack, folder, added_name(strip.video))
     return crack

@@ -81,7 +81,7 @@ class _Neighbours:
     def boxes(self, crack: Crack) -> list[tuple[Crack, np.ndarray]] | None:
         """None if one may be in view that cannot be placed, as when only another pass saw it."""
         time_s, path, near = crack.video_s or 0, self._path(clip_of(crack)), self._near(crack)
-        placed = []
+        path, placed = path if path and path.is_steady(time_s) else None, []
         for other in (other for other in near if clip_of(other) == clip_of(crack)):
             apart_s = abs((other.video_s or 0) - time_s)
             if other.box and apart_s < _SAME_FRAME_S and not (path and other.shape):
@@ -143,7 +143,7 @@ def export_reviewed(
         try:
             if (video := video_of(crack)) is None:
                 raise InputError(tr("The video {path} is not there.", path=crack.video))
-            frame, _ = frame_at(video, crack.video_s or 0)
+            frame, _ = frame_at(video, crack.video_s or 0, crack.camera_model)
         except (InputError, OSError) as error:
             progress.warn(str(error))
             continue

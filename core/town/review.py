@@ -14,7 +14,7 @@ from ..defect_classes import BY_LENGTH
 from ..defects.photos import cut_photo
 from ..errors import InputError
 from ..files import file_name
-from ..geodesy import LocalPlane, interpolate, running_total, step_lengths
+from ..geodesy import LocalPlane, interpolate, lengths_m, running_total, step_lengths
 from ..language import tr
 from ..publishing.palette import label
 from ..records import SAME_SURVEY_S, Block, Crack, Geometry, Stretch, Strip
@@ -34,6 +34,8 @@ _HEADING_REACH_M = 2.0
 # A crack is wider than its line, and the car's bounce moves it a little in the frame.
 _BOX_SLACK_M = 0.08
 _OUTLINE_STEP_M = 0.1
+# With speeds this far apart on neighbouring stretches, the car is placed to about 0.3 m.
+_STEADY = 1.5
 
 
 def frame_at(
@@ -106,6 +108,17 @@ class DrivenPath:
             ]
         )
         self._distance_m = running_total(step_lengths(self._xy))
+        self._ends_s = np.array([(s.video_s or 0, s.video_end_s or 0) for s in stretches])
+        self._lengths_m = np.array(lengths_m([stretch.line for stretch in stretches]))
+
+    def is_steady(self, time_s: float) -> bool:
+        """Coverage gives times only at the ends of its stretches. Between them the car's place is
+        known well enough to carry a box to another frame only if it kept its speed.
+        """
+        here = int(self._ends_s[:, 1].searchsorted(time_s))
+        around = np.s_[max(here - 1, 0) : here + 2]
+        paces = np.diff(self._ends_s[around])[:, 0] / np.maximum(self._lengths_m[around], 1e-9)
+        return bool(len(paces) and paces.max() <= _STEADY * paces.min())
 
     @property
     def flips(self) -> str | None:
@@ -180,6 +193,7 @@ class DrivenPath:
             status="confirmed",
             clip_id=self._first.clip_id,
             box=",".join(f"{side:.0f}" for side in box),
+            camera_model=self.flips,
             shape=shape,
         )
         crack.snapshot = cut_photo(only_road(frame), box, crack, folder, added_name(video))
