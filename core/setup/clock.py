@@ -9,7 +9,7 @@ import numpy as np
 from ..errors import InputError
 from ..language import tr
 from ..times import iso
-from ..tracks.route import Route
+from ..tracks.route import LONGEST_GAP_S, Route
 from .motion.road_flow import SeenMotion
 from .motion_match import SAME_PEAK_S, MotionMatch, Peak
 
@@ -48,8 +48,22 @@ def overlap(route: Route, start_s: float, duration_s: float) -> float:
     return float(route.known(start_s + np.linspace(0, duration_s, 2001)).mean())
 
 
-def mismatch(route: Route, start_s: float, duration_s: float) -> InputError:
+def _too_sparse(route: Route) -> InputError | None:
+    if route.fix_interval_s <= LONGEST_GAP_S:
+        return None
     return InputError(
+        tr(
+            "The track has a GPS fix only every {interval:.0f} s, too seldom to tell where the car "
+            "was. It needs one at least every {limit} s. Export the full track, or set the logger "
+            "to once a second and drive again.",
+            interval=np.ceil(route.fix_interval_s - 0.05),
+            limit=LONGEST_GAP_S,
+        )
+    )
+
+
+def mismatch(route: Route, start_s: float, duration_s: float) -> InputError:
+    return _too_sparse(route) or InputError(
         tr(
             "The video ({video_start} to {video_end}) and the track ({track_start} to {track_end}) "
             "do not overlap, or the track has a gap there. Check that both are from the same "
@@ -111,7 +125,8 @@ def find_clock(
     """By the motion if it can decide, else by a hint that falls inside the track."""
     match = MotionMatch(seen, route) if seen else None
     clock, best_score = _decided(match, hints_s, duration_s) if match else (None, 0.0)
-    if clock:
+    # The best fit in a long track may still be another drive's, alike in its speeds or its turns.
+    if clock and match and not match.contradicted(clock.start_s):
         if hints_s and min(abs(hint - clock.start_s) for hint in hints_s) > _WIDEST_ZONE_S:
             raise InputError(
                 tr(
@@ -129,7 +144,7 @@ def find_clock(
             return Clock(hint_s, "assumed", UNCONFIRMED_ERROR_S)
     if hints_s and not inside:
         raise mismatch(route, hints_s[0], duration_s)
-    raise InputError(
+    raise _too_sparse(route) or InputError(
         tr(
             "The video's own date is missing or does not fit the track, and its motion does not "
             "show where in the track it begins. Check that both are from the same drive, then set "

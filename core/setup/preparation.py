@@ -2,47 +2,48 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
-from functools import cached_property
+from collections.abc import Sequence
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
 
 from ..detection.interface import Detector
 from ..errors import InputError
 from ..language import tr
 from ..progress import Progress
-from ..scanning.camera import Camera, usual_lens
+from ..scanning.camera import Camera
 from ..settings import Settings
 from ..times import iso
 from ..tracks import read_track
-from ..tracks.gopro import gps_start_s, read_gopro
+from ..tracks.onboard import onboard_gps, onboard_start_s
 from ..tracks.reading import looks_like_video
 from ..tracks.route import Route
-from ..video.clip import read_telemetry
 from ..video.recording import Recording, open_recording
-from .bonnet import road_ends
 from .clock import Clock, find_clock, mismatch, overlap
-from .motion.calibration import calibrate
-from .motion.heading import aim
-from .motion.probes import Probe, take_probes
-from .motion.road_flow import SeenMotion, seen_motion
+from .inspection import Inspection
+from .motion.road_flow import SeenMotion
 
 LONGEST_RECORDING_H = 24
-CAMERA_SETTINGS = ("rear", "pitch_deg", "height_m", "fov_deg")
+# Where a camera setting may come from, least sure first. The first three are guesses.
+_GUESSES = ("assumed", "rough", "lanes")
+_SOURCES = (*_GUESSES, "file", "remembered", "estimated", "given")
 
 
 @dataclass(frozen=True)
 class Drive:
-    """`gps_start_s` is the start that a GoPro's own GPS gives, where it is the track."""
+    """`gps_start_s` is the start that the camera's own GPS gives, where that is the track.
+
+    A dashcam's GPS gives only a `rough_start_s`.
+    """
 
     recording: Recording
     route: Route
     gps_start_s: float | None = None
+    rough_start_s: float | None = None
 
 
 @dataclass(frozen=True)
 class Setup:
-    """`sources` says of each camera setting whether it was given, estimated or assumed."""
+    """`sources` says of each camera setting where it came from."""
 
     clock: Clock
     camera: Camera
@@ -50,21 +51,19 @@ class Setup:
 
     @property
     def camera_source(self) -> str:
-        return min(self.sources.values(), key=("assumed", "estimated", "given").index)
-
-
-def _telemetry(recording: Recording) -> list[tuple[float, bytes]]:
-    return [
-        (offset_s + time_s, payload)
-        for clip, offset_s in zip(recording.clips, recording.offsets_s)
-        for time_s, payload in read_telemetry(clip.path)
-    ]
+        """The least sure setting's. A guess of any kind counts as assumed."""
+        least_sure = min(self.sources.values(), key=_SOURCES.index)
+        return "assumed" if least_sure in _GUESSES else least_sure
 
 
 def own_gps(recording: Recording) -> Drive:
-    payloads = _telemetry(recording)
-    route = Route(read_gopro(b"".join(payload for _, payload in payloads)))
-    return Drive(recording, route, gps_start_s(payloads))
+    gps = onboard_gps(recording)
+    return Drive(
+        recording=recording,
+        route=Route(gps.fixes),
+        gps_start_s=gps.start_s if gps.exact else None,
+        rough_start_s=gps.start_s,
+    )
 
 
 def open_drive(video: Path, track: Path | None, settings: Settings) -> Drive:
@@ -77,7 +76,7 @@ def open_drive(video: Path, track: Path | None, settings: Settings) -> Drive:
         )
     if track is None or track == video:
         return own_gps(recording)
-    return Drive(recording, Route(read_track(track)))
+    return Drive(recording, Route(read_track(track).precise()))
 
 
 def _stated_clock(drive: Drive, settings: Settings) -> Clock | None:
@@ -86,7 +85,8 @@ def _stated_clock(drive: Drive, settings: Settings) -> Clock | None:
     if not by_user and drive.gps_start_s is None:
         return None
     duration_s, offset_s = drive.recording.duration_s, settings.offset_s or 0
-    stated = [start for start in (settings.start_s, drive.gps_start_s) if start is not None]
+    known = (settings.start_s, drive.gps_start_s, drive.rough_start_s)
+    stated = [start for start in known if start is not None]
     starts_s = [start + offset_s for start in stated[:1] or drive.recording.start_hints_s()]
     if not starts_s:
         raise InputError(
@@ -100,45 +100,30 @@ def _stated_clock(drive: Drive, settings: Settings) -> Clock | None:
     return Clock(starts_s[0], "given" if by_user else "estimated", 0.5)
 
 
-def _probe_count(duration_s: float) -> int:
-    return 75 if duration_s < 150 else 130
-
-
 class Preparation:
-    """Looks at the footage only as far as the blank settings call for, and only once."""
+    """`known` are the cameras that other drives calibrated well."""
 
     def __init__(
-        self, recording: Recording, settings: Settings, detector: Detector, progress: Progress
+        self,
+        recording: Recording,
+        settings: Settings,
+        detector: Detector,
+        progress: Progress,
+        known: Sequence[Camera] = (),
     ) -> None:
-        self._recording, self._settings = recording, settings
-        self._detector, self._progress = detector, progress
-        self._given: dict[str, Any] = settings.given_camera()
+        self._recording, self._settings, self._known = recording, settings, known
+        self._inspection = Inspection(recording, settings, detector, progress)
 
-    @cached_property
-    def _camera(self) -> Camera:
-        camera = Camera(self._recording.clips[0].size, **self._given)
-        ends = road_ends(self._recording, self._detector, self._progress.part(0, 0.1))
-        return replace(camera, lens=usual_lens(camera.fov_deg), road_ends=ends)
-
-    @cached_property
-    def _probes(self) -> list[Probe]:
-        count = _probe_count(self._recording.duration_s)
-        return take_probes(self._recording, count, self._progress.part(0.1, 0.9))
-
-    @cached_property
-    def _aimed(self) -> Camera | None:
-        return aim(self._camera, self._probes)
-
-    @cached_property
+    @property
     def seen_motion(self) -> SeenMotion | None:
-        return seen_motion(self._aimed, self._probes) if self._aimed else None
+        return self._inspection.seen_motion
 
     def clock(self, drive: Drive) -> Clock:
         if stated := _stated_clock(drive, self._settings):
             return stated
         recording = self._recording
-        # Only a hint beside another track, whose own times may be in the wrong zone.
-        by_gps_s = gps_start_s(_telemetry(recording))
+        # Only a hint: a dashcam's is rough, and another track's times may be in the wrong zone.
+        by_gps_s = onboard_start_s(recording)
         hints_s = ([by_gps_s] if by_gps_s else []) + recording.start_hints_s()
         clock = find_clock(drive.route, recording.duration_s, hints_s, self.seen_motion)
         if clock.source == "assumed" and recording.begins_midway and clock.start_s != by_gps_s:
@@ -152,18 +137,9 @@ class Preparation:
         return clock
 
     def setup(self, drive: Drive) -> Setup:
-        clock, camera = self.clock(drive), self._camera
-        decided: set[str] = set()
-        if len(self._given) < len(CAMERA_SETTINGS) and self._aimed:
-            self._progress.check()
-            camera, given = replace(self._aimed, **self._given), set(self._given)
-            camera, decided = calibrate(camera, given, self._probes, drive.route, clock.start_s)
-            decided |= {"rear", "pitch_deg"}
-        sources = {
-            name: "given" if name in self._given else "estimated" if name in decided else "assumed"
-            for name in CAMERA_SETTINGS
-        }
-        return Setup(clock, camera, sources)
+        clock = self.clock(drive)
+        camera, sources = self._inspection.camera(drive.route, clock.start_s, self._known)
+        return Setup(clock=clock, camera=camera, sources=sources)
 
 
 def describe(setup: Setup) -> list[tuple[str, str]]:
@@ -179,10 +155,22 @@ def describe(setup: Setup) -> list[tuple[str, str]]:
     origins = {
         "given": tr("given"),
         "estimated": tr("estimated from the footage"),
+        "remembered": tr("from this camera's other drives, which this footage bears out"),
+        "file": tr("from the lens data in the file"),
+        "lanes": tr("assumed from a lane 3.5 m wide: the footage could not confirm it"),
+        "rough": tr("a rough guess from the footage, so set it if you know"),
         "assumed": tr("assumed and unconfirmed: the footage could not tell, so set it if you know"),
     }
     sources = {"clock": setup.clock.source} | setup.sources
-    return [(f"{facts[name]} ({origins[source]})", source) for name, source in sources.items()]
+    sentences = [
+        (f"{facts[name]} ({origins[source]})", "assumed" if source in _GUESSES else source)
+        for name, source in sources.items()
+    ]
+    if camera.upside_down:
+        sentences.append((tr("The picture is upside down, and is turned over."), "estimated"))
+    if camera.mirrored:
+        sentences.append((tr("The picture is mirrored, and is turned back."), "estimated"))
+    return sentences
 
 
 def report_setup(drive: Drive, setup: Setup, progress: Progress) -> None:
@@ -190,7 +178,9 @@ def report_setup(drive: Drive, setup: Setup, progress: Progress) -> None:
     if len(clips) > 1:
         names = ", ".join(clip.path.name for clip in clips)
         progress.info(tr("These clips are one recording: {names}", names=names))
-    for sentence, source in describe(setup):
+    for note in drive.recording.notes:
+        progress.info(note)
+    for sentence, source in describe(setup)[bool(clips[0].photos) :]:  # they have no start
         (progress.warn if source == "assumed" else progress.info)(sentence)
     hints_s = drive.recording.start_hints_s()
     if hints_s and abs(error_s := hints_s[0] - setup.clock.start_s) > 1:

@@ -12,12 +12,14 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ...scanning.camera import Camera
-from .probes import Probe
+from .probes import Probe, spread
 
 MOVED_PX = 0.4
 _NOISE_PX = 0.3
-_LEAST_POINTS = 12
-_PROBES_FOR_DIRECTION = 24
+_LEAST_POINTS = 8
+# Compression holds smooth road still, so few of the points may move though the car does.
+_LEAST_MOVING_SHARE = 0.12
+_PROBES_FOR_DIRECTION = 16
 
 
 @dataclass(frozen=True)
@@ -31,11 +33,7 @@ class Tracks:
 
 def is_moving(probe: Probe) -> bool:
     moved = probe.flow_px > MOVED_PX
-    return bool(moved.sum() >= max(_LEAST_POINTS, 0.35 * len(moved)))
-
-
-def spread(probes: list[Probe], most: int) -> list[Probe]:
-    return probes[:: max(1, -(-len(probes) // most))]
+    return bool(moved.sum() >= max(_LEAST_POINTS, _LEAST_MOVING_SHARE * len(moved)))
 
 
 def moving_tracks(probes: list[Probe]) -> Tracks:
@@ -67,7 +65,10 @@ def rotations(camera: Camera, tracks: Tracks) -> tuple[np.ndarray, float]:
 
 
 def aim(camera: Camera, probes: list[Probe]) -> Camera | None:
-    """The camera with its pitch, yaw and facing found; None if the footage does not show them."""
+    """The camera with its pitch, yaw and facing found; None if the footage does not show them.
+
+    Upside down, it seems to look up by as much as it looks down.
+    """
     moving = spread([probe for probe in probes if is_moving(probe)], _PROBES_FOR_DIRECTION)
     if len(moving) < 3:
         return None
@@ -79,7 +80,7 @@ def aim(camera: Camera, probes: list[Probe]) -> Camera | None:
     def misfit(angles: np.ndarray) -> float:
         return rotations(pointed(angles), tracks)[1]
 
-    start = min((np.array([pitch, 0.0]) for pitch in range(-15, 64, 4)), key=misfit)
+    start = min((np.array([pitch, 0.0]) for pitch in range(-60, 64, 4)), key=misfit)
     simplex = start + np.array([[0, 0], [2, 0], [0, 3]])
     options = {"initial_simplex": simplex, "xatol": 0.15, "fatol": 1, "maxfev": 50}
     best = minimize(misfit, start, method="Nelder-Mead", options=options)
@@ -90,3 +91,8 @@ def aim(camera: Camera, probes: list[Probe]) -> Camera | None:
     if abs(approaching - 0.5) < 0.1:
         return None
     return replace(pointed(best.x), rear=bool(approaching < 0.5))
+
+
+def misfit_of(camera: Camera, probes: list[Probe]) -> float:
+    """From 0 where the flow is just as this camera would see it, to 1."""
+    return rotations(camera, moving_tracks(spread(probes, 2 * _PROBES_FOR_DIRECTION)))[1]
