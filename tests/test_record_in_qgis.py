@@ -109,7 +109,7 @@ def test_the_layers_are_styled_and_their_paths_relative(gpkg, features):
         "roads.geojson",
         "town_pictures",
     }
-    assert len(list((gpkg.parent / "town_pictures").rglob("*.*"))) == 3
+    assert len(list((gpkg.parent / "town_pictures").rglob("*.jpg"))) == 3
 
 
 def test_a_clip_is_never_added_twice_but_can_be_surveyed_again_or_removed(

@@ -12,7 +12,7 @@ from pavetrace.core.planning.treatments import read_treatments
 from pavetrace.core.records import Road
 from pavetrace.core.reviewing import queue, rescoring
 from pavetrace.core.reviewing.queue import Filter
-from pavetrace.core.reviewing.screen import read_screen
+from pavetrace.core.reviewing.screen import OVERLAP_PX, read_screen
 from pavetrace.core.reviewing.session import Session
 from pavetrace.core.reviewing.years import other_year
 from pavetrace.core.town.record import open_record
@@ -183,10 +183,11 @@ def test_another_year_is_lined_up_beside_the_screen(gpkg, tmp_path):
     add(gpkg, earlier.footage(DEFECTS, 1, tmp_path, days_later=-365))
     add(gpkg, BACK.footage(DEFECTS, 2, tmp_path, days_later=-730))
     screen = read_screen(gpkg, 1)
+    assert screen.picture()[[0, -1], 250, 3].tolist() == [255, 0]  # the clip starts here
     beside = other_year(gpkg, screen.view, screen.strip.time.year - 1)
     assert beside[:, 250, 3].all() and np.flatnonzero(
         beside[:, 250, 0] > 200
-    ).mean() == pytest.approx(1510, abs=5)
+    ).mean() == pytest.approx(1510 + OVERLAP_PX, abs=5)
     assert other_year(gpkg, screen.view, screen.strip.time.year - 2) is None
 
 

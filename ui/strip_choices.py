@@ -19,7 +19,7 @@ from .panel import row_of
 
 _PRICES_SETTING = "pavetrace/review_prices"
 _CONFIDENCES = (0.4, 0.5, 0.6, 0.8)
-_SHORTEST_LIST_LETTERS = 12
+_SHORTEST_LIST_LETTERS = 10
 
 
 def _fill(box: QComboBox, unset: str, choices: dict[Any, str]) -> None:
@@ -50,6 +50,7 @@ class StripChoices(QWidget):
             )
             box.setMinimumContentsLength(_SHORTEST_LIST_LETTERS)
             box.activated.connect(lambda: self.changed.emit())
+        self.order.setSizeAdjustPolicy(QComboBox.SizeAdjustPolicy.AdjustToContents)
         self.reviewed_too.clicked.connect(lambda: self.changed.emit())
         self._prices.clicked.connect(lambda: self.prices_wanted.emit())
         self.setLayout(row_of([*boxes[:4], self._prices, self.year, self.reviewed_too]))

@@ -30,6 +30,7 @@ from .strip_view import StripView
 
 # The map catches up once the keys rest, since drawing it would hold up the next screen.
 _MAP_PAUSE_MS = 400
+_STRIP_AND_FRAME_SHARES = [3000, 2000]
 _ON_MAP_COLOUR, _ON_MAP_WIDTH = QColor(255, 255, 0, 110), 10
 
 
@@ -78,7 +79,7 @@ class StripReview(Panel):
         parts, page = QSplitter(Qt.Orientation.Vertical), QVBoxLayout(self)
         parts.addWidget(self.view)
         parts.addWidget(below)
-        parts.setStretchFactor(0, 1)
+        parts.setSizes(_STRIP_AND_FRAME_SHARES)
         page.addWidget(self.choices)
         page.addWidget(parts, 1)
 
@@ -132,7 +133,7 @@ class StripReview(Panel):
         pictures = []
         if screen := session.screen:
             filmed = screen.strip.time
-            pictures.append((screen.view.picture, str(filmed.date()) if filmed else ""))
+            pictures.append((screen.picture(), str(filmed.date()) if filmed else ""))
             rows, columns = screen.view.picture.shape[:2]
             self.camera.show_place(screen.view, np.array([columns / 2, 0.9 * rows]))
         self.view.present(pictures, session.message)
@@ -140,7 +141,7 @@ class StripReview(Panel):
         if screen and (year := self.choices.year.currentData()):
             earlier = other_year(session.record, screen.view, year)
             title = tr("No other survey of this lane in {year}", year=year)
-            blank = np.zeros_like(screen.view.picture)
+            blank = np.zeros_like(pictures[0][0])
             self.view.present(
                 [*pictures, (blank, title) if earlier is None else (earlier, str(year))]
             )

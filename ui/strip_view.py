@@ -13,7 +13,7 @@ from qgis.PyQt.QtWidgets import QSizePolicy, QWidget
 from ..core.defect_classes import CLASSES
 from ..core.publishing.palette import label
 from ..core.reviewing.queue import Filter
-from ..core.reviewing.screen import Mark
+from ..core.reviewing.screen import OVERLAP_PX, Mark
 from .picture import to_image
 
 _BACKGROUND, _FAINT, _REJECTED, _STROKE = "#202020", "#b0ffffff", "#ff5555", "yellow"
@@ -22,6 +22,7 @@ _CLEARANCE = 12
 _GAP = 20
 # In the widget's pixels.
 _NEAR_PX, _LEAST_STROKE_PX = 4, 8
+_TEXT_LIGHTNESS = 200
 _ZOOM_PER_NOTCH, _MOST_ZOOM = 1.3, 6.0
 
 
@@ -63,7 +64,9 @@ class StripView(QWidget):
 
     def to_widget(self) -> QTransform:
         first = self._images[0][0]
-        whole = QRectF(0, 0, len(self._images) * (first.width() + _GAP) - _GAP, first.height())
+        whole = QRectF(
+            0, -OVERLAP_PX, len(self._images) * (first.width() + _GAP) - _GAP, first.height()
+        )
 
         def fitted(turn: QTransform) -> tuple[float, QTransform]:
             box, middle = turn.mapRect(whole), QRectF(self.rect()).center()
@@ -83,7 +86,7 @@ class StripView(QWidget):
 
     def _on_strip(self, place: np.ndarray) -> bool:
         first = self._images[0][0]
-        return bool(((place >= 0) & (place <= (first.width(), first.height()))).all())
+        return bool(QRectF(first.rect()).contains(place[0], place[1] + OVERLAP_PX))
 
     def _mark_at(self, place: np.ndarray) -> Mark | None:
         """The smallest, so that one inside another can be reached."""
@@ -119,11 +122,12 @@ class StripView(QWidget):
             if index not in self._reduced or self._reduced[index].width() != width:
                 smoothly = Qt.TransformationMode.SmoothTransformation
                 self._reduced[index] = image.scaledToWidth(width, smoothly)
-            area = QRectF(image.rect()).translated(index * (image.width() + _GAP), 0)
+            area = QRectF(image.rect()).translated(index * (image.width() + _GAP), -OVERLAP_PX)
             painter.setTransform(to_widget)
             painter.drawImage(area, self._reduced[index])
             painter.resetTransform()
-            self._write(painter, to_widget.mapRect(area).topLeft(), title, QColor("white"))
+            foot = to_widget.mapRect(area).bottomLeft() - QPointF(0, self.fontMetrics().height())
+            self._write(painter, foot, title, QColor("white"))
 
     def _pen(self, mark: Mark) -> QPen:
         crack, style = (
@@ -158,7 +162,7 @@ class StripView(QWidget):
         if self._zoom.isIdentity():
             box.moveTo(max(0, min(box.x(), self.width() - box.width())), max(0, box.y()))
         painter.fillRect(box, QColor(0, 0, 0, 130 * bool(text)))
-        painter.setPen(colour)
+        painter.setPen(QColor.fromHsl(colour.hslHue(), colour.hslSaturation(), _TEXT_LIGHTNESS))
         painter.drawText(box, Qt.AlignmentFlag.AlignCenter, text)
 
     def _point_at(self, point: Any) -> None:

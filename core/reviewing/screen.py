@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -25,6 +26,9 @@ from .queue import Filter
 
 # Half of the longest defect: one whose middle is this far off a strip may still reach onto it.
 _OVERHANG_M = 5.5
+#: A screen shows this much of the strips before and after, so that no crack hides in a seam.
+OVERLAP_PX = 75
+_ADJOINING_M = 1.0
 
 
 @dataclass
@@ -52,10 +56,13 @@ class Mark:
 
 @dataclass
 class Screen:
-    """`number` is the strip's feature id. `blocks` are those it lies on, the most of it first."""
+    """`number` is the strip's feature id. `blocks` are those it lies on, the most of it first.
+
+    `views` has the strip and any that adjoin it, by their numbers.
+    """
 
     number: int
-    view: StripPicture
+    views: dict[int, StripPicture]
     marks: list[Mark]
     blocks: list[Block]
     due: bool
@@ -63,6 +70,21 @@ class Screen:
     @property
     def strip(self) -> Strip:
         return self.view.strip
+
+    @property
+    def view(self) -> StripPicture:
+        return self.views[self.number]
+
+    def picture(self) -> np.ndarray:
+        """With OVERLAP_PX more rows at each end."""
+        picture = np.pad(self.view.picture, ((OVERLAP_PX, OVERLAP_PX), (0, 0), (0, 0)))
+        with suppress(KeyError, InputError):
+            ahead = self.views[self.number + 1].picture[-OVERLAP_PX:]
+            picture[OVERLAP_PX - len(ahead) : OVERLAP_PX] = ahead
+        with suppress(KeyError, InputError):
+            behind = self.views[self.number - 1].picture[:OVERLAP_PX]
+            picture[-OVERLAP_PX:][: len(behind)] = behind
+        return picture
 
 
 def _by_size(crack: Crack) -> Geometry:
@@ -134,7 +156,7 @@ def _marks(db: GeoPackage, number: int, view: StripPicture) -> list[Mark]:
         elif crack.count or crack.clip_id == clip:
             shape = _as_filmed(view, replace(crack, shape=added[defect_id].shape))
             marks.append(Mark(crack, shape, True, another_pass=crack.clip_id not in (clip, None)))
-    picture = shapely.box(0, 0, columns, rows)
+    picture = shapely.box(0, -OVERLAP_PX, columns, rows + OVERLAP_PX)
     return [m for m in marks if m.crack.defect_id in homes or picture.intersects(m.shape.envelope)]
 
 
@@ -144,11 +166,21 @@ def strip_numbered(db: GeoPackage, number: int) -> Strip:
     return from_row(Strip, rows[0])
 
 
-def read_screen(record: Path, number: int, view: StripPicture | None = None) -> Screen:
-    """Give the `view` if it is at hand, to spare decoding it again."""
+def read_screen(record: Path, number: int, last: Screen | None = None) -> Screen:
+    """The pictures that the `last` screen has decoded are used again."""
     with reading(record) as db:
-        strip = strip_numbered(db, number)
-        view = view or StripPicture(strip, record.parent)
+        adjoining = db.run(
+            """SELECT other.strip FROM strip_places own JOIN strip_places other USING (drive)
+            WHERE own.strip = ?1 AND other.strip IN (?1 - 1, ?1 + 1)
+            AND max(other.from_m - own.to_m, own.from_m - other.to_m) < ?2""",
+            number,
+            _ADJOINING_M,
+        ).fetchall()
+        views = {
+            each: StripPicture(strip_numbered(db, each), record.parent)
+            for each in (number, *(row[0] for row in adjoining))
+        }
+        views |= {each: last.views[each] for each in views if last and each in last.views}
         rows = sorted(db.select("screens", "strip", [number]), key=lambda row: -row["length_m"])
         block_ids = dict.fromkeys(row["block_id"] for row in rows)
         blocks = [
@@ -156,8 +188,8 @@ def read_screen(record: Path, number: int, view: StripPicture | None = None) -> 
         ]
         return Screen(
             number=number,
-            view=view,
-            marks=_marks(db, number, view),
+            views=views,
+            marks=_marks(db, number, views[number]),
             blocks=blocks,
             due=any(row["due"] for row in rows),
         )

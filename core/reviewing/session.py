@@ -41,12 +41,12 @@ class Session:
         self._read()
 
     def _read(self) -> None:
-        self.screen = None
+        last, self.screen = self.screen, None
         if not self.numbers:
             self.message = self._nothing_left()
             return
         try:
-            self.screen = read_screen(self.record, self.numbers[self.position])
+            self.screen = read_screen(self.record, self.numbers[self.position], last)
         except InputError as error:  # one lost picture must not stop the review of the rest
             self.message = str(error)
 
@@ -63,7 +63,7 @@ class Session:
     def read_again(self) -> None:
         take_in_edits(self.record)
         if self.screen:
-            self.screen = read_screen(self.record, self.screen.number, self.screen.view)
+            self.screen = read_screen(self.record, self.screen.number, self.screen)
 
     def progress_m(self) -> tuple[float, float]:
         return queue.progress_m(self.record)

@@ -17,6 +17,7 @@ from ..records import CREDITED_WIDTH_M, Crack, Geometry
 from ..town.geopackage import GeoPackage
 from ..town.review import added_name
 from .frames import path_past
+from .screen import OVERLAP_PX
 
 # The tremor of a hand is no length of crack.
 _TREMOR_M = 0.03
@@ -59,8 +60,9 @@ def drawn_defect(
     db: GeoPackage, view: StripPicture, pixels: np.ndarray, kind: str | None, folder: Path
 ) -> Crack:
     """Confirmed, with its snapshot in `folder`."""
-    strip, size = view.strip, view.picture.shape[1::-1]
-    line = shapely.LineString(np.clip(pixels, 0, size) * PIXEL_M).simplify(_TREMOR_M)
+    strip, (rows, columns) = view.strip, view.picture.shape[:2]
+    pixels = np.clip(pixels, (0, -OVERLAP_PX), (columns, rows + OVERLAP_PX))
+    line = shapely.LineString(pixels * PIXEL_M).simplify(_TREMOR_M)
     if line.length < _SHORTEST_M:
         raise InputError(tr("That stroke is too short. Draw along a crack, or round an area."))
     kind = kind or _kind_of(line)
