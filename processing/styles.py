@@ -141,7 +141,7 @@ def _shapes(layer: QgsVectorLayer, symbol: Callable[[str], Any], by_length: bool
 
 
 def crack_lines(layer: QgsVectorLayer) -> None:
-    _shapes(layer, lambda colour: _line(colour, 0.35), by_length=True)
+    _shapes(layer, lambda colour: line(colour, 0.35), by_length=True)
 
 
 def crack_areas(layer: QgsVectorLayer) -> None:
