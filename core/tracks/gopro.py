@@ -9,7 +9,6 @@ from datetime import datetime
 import numpy as np
 
 from ..times import DAY_S, to_seconds
-from .fixes import Fixes, collect, no_gps_in_video
 
 _YEAR_2000_S = 946_684_800
 _GPS9 = np.dtype([("values", ">i4", 7), ("dop", ">u2"), ("fix", ">u2")])
@@ -91,16 +90,3 @@ def gopro_samples(payloads: Sequence[bytes]) -> list[np.ndarray]:
         interval_s = _gps5_interval_s(fixed) if fixed else 0
         found = [[_gps5(s, interval_s) for s in each if _has_gps5_fix(s)] for each in by_payload]
     return [np.vstack([np.empty((0, 4)), *samples]) for samples in found]
-
-
-def read_gopro(payload: bytes) -> Fixes:
-    samples = gopro_samples([payload])[0]
-    if not len(samples):
-        raise no_gps_in_video()
-    return collect(samples[:, :3].tolist())
-
-
-def gps_start_s(payloads: list[tuple[float, bytes]]) -> float | None:
-    samples = gopro_samples([content for _, content in payloads])
-    starts_s = [found[0, 2] - at_s for (at_s, _), found in zip(payloads, samples) if len(found)]
-    return float(np.median(starts_s)) if starts_s else None

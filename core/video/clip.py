@@ -141,16 +141,3 @@ def open_clip(path: Path) -> Clip:
             stream=stream.index,
             interlaced=bool(frame.interlaced_frame),
         )
-
-
-def read_telemetry(path: Path) -> list[tuple[float, bytes]]:
-    """GoPro's telemetry payloads, each with its time in the video."""
-    payloads = []
-    with open_container(path) as container:
-        for stream in container.streams.data:
-            if "GoPro MET" in stream.metadata.get("handler_name", ""):
-                keep_only(container, stream)
-                for packet in container.demux(stream):
-                    if packet.size:
-                        payloads.append((float(packet.pts * stream.time_base), bytes(packet)))
-    return payloads
