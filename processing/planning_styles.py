@@ -5,18 +5,15 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-from qgis.core import QgsExpression, QgsLineSymbol, QgsRuleBasedRenderer, QgsVectorLayer
+from qgis.core import QgsExpression, QgsRuleBasedRenderer, QgsVectorLayer
 
 from ..core.language import tr
 from ..core.planning.results import AND
+from ..core.planning.treatments import title_of
 from ..core.publishing.work_colours import work_colour
+from .styles import line
 
 _WORK_MM = 2.2
-
-
-def line(colour: str, width_mm: float, dashed: bool = False) -> QgsLineSymbol:
-    look = {"line_style": "dash" if dashed else "solid", "capstyle": "flat", "joinstyle": "round"}
-    return QgsLineSymbol.createSimple({"color": colour, "width": str(width_mm)} | look)
 
 
 def _draw(layer: QgsVectorLayer, rules: Sequence[tuple[str, Any, str]]) -> None:
@@ -38,7 +35,7 @@ def plan(layer: QgsVectorLayer, treatments: Sequence[str]) -> None:
         alone, second = map(QgsExpression.quotedString, (name, AND + name))
         ends_with = f'right("treatment", length({second})) = {second}'
         rule = f'"funded" and ("treatment" = {alone} or {ends_with})'
-        rules.append((rule, line(work_colour(index), _WORK_MM), name))
+        rules.append((rule, line(work_colour(index), _WORK_MM), title_of(name)))
     _draw(
         layer, [*rules, _unfunded(), ('"treatment" is null', line("#bdbdbd", 0.5), tr("No work"))]
     )

@@ -11,7 +11,7 @@ from ..language import tr
 from ..progress import Progress
 from ..records import Segment
 from .policy import Policy
-from .treatments import POTHOLES, Treatment
+from .treatments import POTHOLE_REPAIR, POTHOLES, Treatment
 
 # A pothole is cut out square and rebuilt, over about this much road.
 _REPAIR_M2 = 1.0
@@ -54,7 +54,7 @@ def _stand_in(treatments: Sequence[Treatment], progress: Progress) -> Treatment:
             treatment=dearest.treatment,
         )
     )
-    return Treatment(treatment=tr("pothole repair"), cost_per_pothole=_REPAIR_M2 * dearest.price)
+    return Treatment(treatment=POTHOLE_REPAIR, cost_per_pothole=_REPAIR_M2 * dearest.price)
 
 
 def potholes_of(

@@ -12,6 +12,7 @@ from .doubt import Otherwise
 from .effects import Offer
 from .lots import FREE
 from .planner import Optimum, Planner
+from .treatments import title_of
 
 
 class Reasons:
@@ -37,7 +38,7 @@ class Reasons:
             "PCI {pci:g} in {year} suits {treatment}.",
             pci=offer.pci[index],
             year=self._planner.policy.start.year + offer.year,
-            treatment=self._planner.policy.treatments[offer.treatment].treatment,
+            treatment=title_of(self._planner.policy.treatments[offer.treatment].treatment),
         )
 
     def _lettable(self, lot: int) -> list[tuple[Offer, int]]:
@@ -104,5 +105,5 @@ def in_doubt(otherwise: Otherwise) -> str:
     return tr(
         "Check it: at PCI {pci:.0f} it would get {treatment}.",
         pci=otherwise.pci,
-        treatment=otherwise.treatment,
+        treatment=title_of(otherwise.treatment),
     )

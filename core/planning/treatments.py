@@ -28,6 +28,7 @@ from .price_columns import (
 DEFAULT_TABLE = Path(__file__).with_name("treatments.csv")
 #: What a treatment mends.
 SURFACE, CRACKS, PATCHES, POTHOLES = "surface", "cracks", "patches", "potholes"
+POTHOLE_REPAIR, CRACK_SEALING = "pothole repair", "crack sealing"
 _SUMMING_UP = {
     *("total", "totals", "subtotal", "sub", "grand", "sum", "average", "mean", "cost", "costs"),
     *("gesamt", "summe", "totaal", "totale", "suma", "soma", "somme", "general"),
@@ -77,6 +78,19 @@ class Treatment:
     def wait(self) -> int:
         """Years to the next job. Unless given, so long that no treatment holds a road for ever."""
         return max(1, math.ceil(self.wait_years or self.years_added + 1))
+
+
+def title_of(name: str) -> str:
+    """The example table's names in the user's language. Layers store them in English."""
+    titles = {
+        POTHOLE_REPAIR: tr("pothole repair"),
+        CRACK_SEALING: tr("crack sealing"),
+        "microsurfacing": tr("microsurfacing"),
+        "patching": tr("patching"),
+        "mill and overlay": tr("mill and overlay"),
+        "reconstruction": tr("reconstruction"),
+    }
+    return titles.get(name, name)
 
 
 def _is_sound(treatment: Treatment) -> bool:
@@ -172,12 +186,12 @@ def example_table(us_units: bool) -> str:
         for row in (row for row in rows if row[index]):
             row[index] = f"{float(row[index]) * unit:.2f}"
     text = io.StringIO()
-    csv.writer(text).writerows([headings, *rows])
+    csv.writer(text).writerows([headings, *([title_of(name), *rest] for name, *rest in rows)])
     return text.getvalue()
 
 
 def are_examples(treatments: Sequence[Treatment]) -> bool:
     """Whether the prices are still those of `example_table`, in either units."""
-    examples = {row.treatment: row.price for row in read_treatments()}
+    examples = {title_of(row.treatment): row.price for row in read_treatments()}
     close = partial(math.isclose, rel_tol=0.005)
-    return all(close(row.price, examples.get(row.treatment, 0)) for row in treatments)
+    return all(close(row.price, examples.get(title_of(row.treatment), 0)) for row in treatments)

@@ -1,4 +1,4 @@
-"""Line charts over the years, as SVG."""
+"""Line charts over the years and bands of colour, as SVG."""
 
 from __future__ import annotations
 
@@ -47,6 +47,13 @@ def _text(x: float, y: float, text: str, anchor: str = "start", more: str = "") 
     return f'<text x="{x:.1f}" y="{y:.1f}" text-anchor="{anchor}" {more}>{escape(text)}</text>'
 
 
+def _svg(width: float, height: float, marks: Sequence[str]) -> str:
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {width} {height}" width="{width}" '
+        f'height="{height}" font-family="Arial" font-size="12">{"".join(marks)}</svg>'
+    )
+
+
 def line_chart(title: str, years: Sequence[str], lines: Sequence[Line], height: int = 280) -> str:
     """Each line is named at its end, so that colour alone need not tell them apart."""
     ticks = _ticks(min(min(each.values) for each in lines), max(max(each.values) for each in lines))
@@ -73,7 +80,15 @@ def line_chart(title: str, years: Sequence[str], lines: Sequence[Line], height: 
         )
         name = f"{line.name}: {line.values[-1]:,.0f}"
         marks.append(_text(xs[-1] + 6, name_y + 4, name, more=f'fill="{line.colour}"'))
-    return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {WIDTH} {height}" width="{WIDTH}" '
-        f'height="{height}" font-family="Arial" font-size="12">{"".join(marks)}</svg>'
-    )
+    return _svg(WIDTH, height, marks)
+
+
+def band(parts: Sequence[tuple[str, float]], width: float, height: float) -> str:
+    """Of (colour, size), from left to right."""
+    edges = np.cumsum([0, *(size for _, size in parts)])
+    edges = width * edges / (edges[-1] or 1)
+    marks = [
+        f'<rect x="{left:.3f}" width="{right - left:.3f}" height="{height}" fill="{colour}"/>'
+        for (colour, _), left, right in zip(parts, edges, edges[1:])
+    ]
+    return _svg(width, height, marks)

@@ -13,6 +13,7 @@ from ..geodesy import lengths_m
 from ..language import tr
 from ..planning.lots import area_m2
 from ..records import Crack, Segment, Stretch, condition
+from ..scanning.reasons import unrated
 from ..units import units
 from .palette import CONDITION_COLOURS, label
 from .places import defects_on, extent_of, gravest_first, street_of
@@ -137,16 +138,13 @@ def place_table(places: Sequence[Place]) -> Table:
 
 
 def coverage_table(coverage: Sequence[Stretch]) -> Table:
-    totals: dict[str, float] = defaultdict(float)
-    for stretch, metres in zip(coverage, lengths_m([s.line for s in coverage])):
-        totals[tr("Seen well") if stretch.valid else label(stretch.reason or "not filmed")] += (
-            metres
-        )
+    """The road that was seen well; then the rest by reason, with what to change."""
     distance = units().distance
-    return [
-        [tr("Driven"), titled(tr("Length"), distance.symbol)],
-        *([name, distance.of(m)] for name, m in totals.items()),
-    ]
+    seen_m = sum(lengths_m([stretch.line for stretch in coverage if stretch.valid]))
+    seen = [[tr("Seen well"), distance.of(seen_m, 3), ""]] if coverage else []
+    rest = [[label(r.reason), distance.of(1000 * r.km, 3), r.advice] for r in unrated(coverage)]
+    headings = [tr("Driven"), titled(tr("Length"), distance.symbol), tr("What to change")]
+    return [headings, *seen, *rest]
 
 
 def method_notes(

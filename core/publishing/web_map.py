@@ -15,6 +15,7 @@ import shapely
 from ..geodesy import METRES_PER_DEGREE
 from ..language import tr
 from ..planning.results import Job
+from ..planning.treatments import title_of
 from ..records import Geometry, Segment
 from ..units import money
 from .palette import CONDITION_COLOURS, label
@@ -46,7 +47,7 @@ def _block(block: Segment, jobs: Sequence[Job], currency: str | None) -> dict[st
     for job in jobs:
         if min(job.to_m, block.to_m) - max(job.from_m, block.from_m) > 1:
             when = job.year or tr("Planned")
-            facts.append(f"{when}: {job.treatment}, {money(job.cost, currency)}")
+            facts.append(f"{when}: {title_of(job.treatment)}, {money(job.cost, currency)}")
     return {
         "line": _lat_lon(block.line),
         "street": street_of(block),
@@ -59,10 +60,10 @@ def _block(block: Segment, jobs: Sequence[Job], currency: str | None) -> dict[st
 
 def _work_views(works: Works) -> list[dict[str, Any]]:
     """One for each year, coloured by treatment."""
-    treatments = list(dict.fromkeys(job.treatment for job in works.funded))
+    treatments = list(dict.fromkeys(title_of(job.treatment) for job in works.funded))
     by_year: dict[int, dict[str, list[Job]]] = defaultdict(lambda: defaultdict(list))
     for job in works.funded:
-        by_year[job.year or 0][job.treatment].append(job)
+        by_year[job.year or 0][title_of(job.treatment)].append(job)
     return [
         {
             "name": tr("Work in {year}", year=year) if year else tr("Planned work"),

@@ -12,7 +12,7 @@ from ..defect_classes import LINEAR
 from ..errors import InputError
 from ..language import tr
 from ..planning.results import Job
-from ..planning.treatments import CRACKS
+from ..planning.treatments import CRACK_SEALING, CRACKS, POTHOLE_REPAIR
 from ..progress import Progress
 from ..records import Crack, Segment
 from ..units import units
@@ -52,12 +52,8 @@ class Stop:
 
     def as_job(self) -> Job:
         if self.crack.kind == "pothole":
-            return Job(
-                street=self.street, treatment=tr("pothole repair"), potholes=self.crack.count
-            )
-        return Job(
-            street=self.street, treatment=tr("crack sealing"), crack_m=self.crack.length_m or 0
-        )
+            return Job(street=self.street, treatment=POTHOLE_REPAIR, potholes=self.crack.count)
+        return Job(street=self.street, treatment=CRACK_SEALING, crack_m=self.crack.length_m or 0)
 
 
 def to_mend(

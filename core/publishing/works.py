@@ -11,6 +11,7 @@ from ..errors import InputError
 from ..language import tr
 from ..planning.jobs import by_priority
 from ..planning.results import EXAMPLE_PRICES, ForecastYear, Job, ScenarioYear
+from ..planning.treatments import title_of
 from ..units import money, units
 from .places import extent_of, street_of
 from .scenarios import prices_note
@@ -31,7 +32,7 @@ def quantity_table(jobs: Iterable[Job]) -> Table:
     totals: dict[tuple[str, str, str], dict[str, float]] = defaultdict(lambda: defaultdict(float))
     for job in jobs:
         quantity, unit = quantity_of(job)
-        totals[str(job.year or ""), job.treatment, unit][street_of(job)] += quantity
+        totals[str(job.year or ""), title_of(job.treatment), unit][street_of(job)] += quantity
     rows = [
         [year, treatment, street, round(quantity, 1), unit]
         for (year, treatment, unit), streets in sorted(totals.items())
@@ -136,11 +137,23 @@ class Works:
         """The funded jobs by year or, if they are of one year, by treatment."""
         by_year, groups = len({job.year for job in self.funded}) > 1, defaultdict(list)
         for job in self.funded:
-            groups[str(job.year) if by_year else job.treatment].append(job)
+            groups[str(job.year) if by_year else title_of(job.treatment)].append(job)
         return dict(sorted(groups.items()))
 
     def quantity_table(self) -> Table:
         return quantity_table(self.funded)
+
+    def treatment_table(self) -> Table:
+        """What is funded, by year and treatment."""
+        groups, distance = defaultdict(list), units().distance
+        for job in self.funded:
+            groups[str(job.year or ""), title_of(job.treatment)].append(job)
+        rows = [
+            [*key, distance.of(sum(j.length_m for j in jobs)), round(sum(j.cost for j in jobs))]
+            for key, jobs in sorted(groups.items())
+        ]
+        sizes = titled(tr("Length"), distance.symbol), titled(tr("Cost"), self.currency)
+        return [[tr("Year"), tr("Treatment"), *sizes], *rows]
 
     def short_job_table(self, most: int) -> Table:
         headings = [tr("Rank"), tr("When"), tr("Road"), tr("Where"), "PCI", tr("Treatment")]
@@ -151,7 +164,7 @@ class Works:
                 street_of(job),
                 extent_of(job),
                 ("" if pci is None else pci_text(pci)) + " ?" * job.uncertain,
-                job.treatment,
+                title_of(job.treatment),
                 round(job.cost),
             ]
             for job in self.jobs[:most]
@@ -173,7 +186,7 @@ class Works:
                 *(job.priority, job.year, street_of(job), extent_of(job)),
                 *(length.of(job.from_m, 0), length.of(job.to_m, 0)),
                 job.pci_est if job.pci_before is None else job.pci_before,
-                *(job.treatment, *quantity_of(job), job.cost, job.pci_after),
+                *(title_of(job.treatment), *quantity_of(job), job.cost, job.pci_after),
                 *(tr("yes") if flag else tr("no") for flag in (job.funded, job.uncertain)),
                 job.reason,
             ]

@@ -34,11 +34,8 @@ def _for_the_council(pages: Pages, contents: Contents, background: list[Any]) ->
     pages.heading(shortened(contents.title, 120), 20)
     for note in summary.headlines(segments):
         pages.paragraph(note)
-    totals, x = summary.metres_by_condition(segments), LEFT
-    for name, metres in totals.items():
-        if width := WIDTH * metres / (sum(totals.values()) or 1):
-            pages.bar(CONDITION_COLOURS[name], x, pages.y, width, 6)
-        x += width
+    totals = summary.metres_by_condition(segments)
+    pages.band([(CONDITION_COLOURS[name], m) for name, m in totals.items()], LEFT, WIDTH, 6)
     pages.y += 9
     if works:
         *notes, prices = works.notes()
@@ -46,7 +43,7 @@ def _for_the_council(pages: Pages, contents: Contents, background: list[Any]) ->
         pages.paragraph(prices, bold=works.uses_examples)
     if works and works.forecast:
         pages.chart(scenarios.forecast_chart(works.forecast, _CHART_PX), _CHART_PX)
-    layers = [maps.condition_layer(segments), *background]
+    layers = [maps.condition_layer(segments), maps.names_layer(segments), *background]
     maps.add_map(pages, layers, pages.bottom - pages.y - _KEY_HEIGHT)
     _condition_key(pages)
 
@@ -55,9 +52,9 @@ def _programme(pages: Pages, contents: Contents, works: Works, background: list[
     pages.new_page()
     pages.heading(tr("Work programme"))
     if works.funded:
-        groups = works.map_groups()
-        layers = [maps.works_layer(groups), maps.street_layer(contents.segments), *background]
-        maps.add_map(pages, layers, _WORKS_MAP_HEIGHT, layers[1])
+        groups, streets = works.map_groups(), maps.street_layer(contents.segments)
+        layers = [maps.works_layer(groups), streets, maps.names_layer(contents.segments)]
+        maps.add_map(pages, [*layers, *background], _WORKS_MAP_HEIGHT, streets)
         pages.key([(shortened(name, 16), work_colour(index)) for index, name in enumerate(groups)])
     pages.table(
         scenarios.forecast_table(works.forecast, works.currency), (14, 27, 27, 28, 21, 19, 24, 20)
@@ -71,6 +68,8 @@ def _programme(pages: Pages, contents: Contents, works: Works, background: list[
             pages.chart(chart, _CHART_PX)
     if works.jobs:
         pages.heading(tr("Jobs"))
+        pages.table(works.treatment_table(), (16, 60, 28, 32))
+        pages.y += 3
         if any(job.uncertain for job in works.jobs[:MOST_JOBS]):
             pages.paragraph(tr("A job marked ? would change within its rating's uncertainty."))
         pages.table(works.short_job_table(MOST_JOBS), (12, 16, 38, 44, 14, 32, 24))
@@ -86,11 +85,14 @@ def _strip(pages: Pages, road: list[Segment], pci: float) -> None:
     x, span = LEFT + 50, WIDTH - 50
     pages.label("0", x, pages.y + 5, 10, 7)
     pages.label(units().length.text(total_m, 0), x + span - 12, pages.y + 5, 20, 7)
-    for condition, alike in groupby(road, lambda segment: segment.condition):
-        width = span * sum(segment.length_m for segment in alike) / total_m
-        colour = CONDITION_COLOURS.get(condition, CONDITION_COLOURS["unsurveyed"])
-        pages.bar(colour, x, pages.y, width, 4.5)
-        x += width
+    parts = [
+        (
+            CONDITION_COLOURS.get(name, CONDITION_COLOURS["unsurveyed"]),
+            sum(s.length_m for s in alike),
+        )
+        for name, alike in groupby(road, lambda segment: segment.condition)
+    ]
+    pages.band(parts, x, span, 4.5)
     pages.y += 11
 
 
@@ -144,7 +146,7 @@ def _note_cut(pages: Pages, shown: int, total: int) -> None:
 
 def _method(pages: Pages, contents: Contents) -> None:
     pages.heading(tr("Coverage and method"), room=90)
-    pages.table(summary.coverage_table(contents.coverage), (55, 25))
+    pages.table(summary.coverage_table(contents.coverage), (30, 22, 128))
     pages.y += 2
     for note in summary.method_notes(contents.segments, contents.cracks, contents.coverage):
         pages.paragraph(note)

@@ -20,16 +20,19 @@ from qgis.core import (
     QgsProject,
     QgsReferencedRectangle,
     QgsRendererCategory,
+    QgsSingleSymbolRenderer,
     QgsVectorFileWriter,
     QgsVectorLayer,
 )
 
 from ...core.errors import InputError
 from ...core.language import tr
+from ...core.publishing.places import street_of
 from ...core.publishing.work_colours import work_colour
 from ...core.publishing.work_list import Stop
 from ...core.records import Segment
 from ..schema import WGS84, truth
+from ..styles import line
 from . import maps
 
 STOPS_FILE, PHOTOS_FOLDER = "worklist.gpkg", "photos"
@@ -143,9 +146,11 @@ def write_package(
     project.setTitle(title)
     project.setCrs(QgsCoordinateReferenceSystem("EPSG:3857"))
     project.setFilePathStorage(Qgis.FilePathType.Relative)
-    drawn = maps.street_layer(segments)
+    drawn = maps.memory_layer(
+        "MultiLineString", ["street"], ((s.line, [street_of(s)]) for s in segments)
+    )
     streets = _saved(drawn, folder / "worklist_streets.gpkg", tr("Streets"), project)
-    streets.setRenderer(drawn.renderer().clone())
+    streets.setRenderer(QgsSingleSymbolRenderer(line("#808080", 0.8)))
     streets.setReadOnly(True)
     maps.write_labels(streets, "street", along_lines=True)
     layer = _saved(_stops_layer(stops, photos), folder / STOPS_FILE, tr("Work list"), project)

@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+from collections import defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
+import shapely
 from qgis.core import (
     Qgis,
     QgsCategorizedSymbolRenderer,
@@ -13,6 +15,7 @@ from qgis.core import (
     QgsFeature,
     QgsLayoutItemMap,
     QgsLayoutItemScaleBar,
+    QgsNullSymbolRenderer,
     QgsPalLayerSettings,
     QgsRendererCategory,
     QgsSingleSymbolRenderer,
@@ -28,9 +31,9 @@ from ...core.records import Segment
 from ...core.town.format import is_record
 from ...core.units import units
 from .. import styles
-from ..planning_styles import line
 from ..reading import layer_file
 from ..schema import WGS84
+from ..styles import line
 from ..writing import geometries
 from .pages import LEFT, WIDTH, Pages, shortened, text_format
 
@@ -38,6 +41,8 @@ from .pages import LEFT, WIDTH, Pages, shortened, text_format
 _OUR_FIELDS = {"pci_est", "snapshot", "valid", "funded", "pci_change", "defect_id"}
 # With more lines than this, they are drawn thinner.
 _CROWDED = 500
+# About as many as can be read on a page.
+_MOST_NAMES = 60
 
 
 def background(project: Any) -> list[Any]:
@@ -75,9 +80,9 @@ def write_labels(layer: Any, field: str, along_lines: bool) -> None:
     look.buffer().setSize(0.7)
     names.fieldName, names.dist = field, 1.5
     names.setFormat(look)
+    names.obstacleSettings().setIsObstacle(False)
     if along_lines:
         names.placement = Qgis.LabelPlacement.Line
-        names.lineSettings().setMergeLines(True)
         names.lineSettings().setPlacementFlags(
             Qgis.LabelLinePlacementFlag.AboveLine | Qgis.LabelLinePlacementFlag.MapOrientation
         )
@@ -85,25 +90,39 @@ def write_labels(layer: Any, field: str, along_lines: bool) -> None:
     layer.setLabelsEnabled(True)
 
 
-def _named_roads(segments: Sequence[Segment]) -> Any:
-    """A road that has only a number goes unnamed."""
-    ordered = sorted(segments, key=lambda segment: segment.pci_est is not None)
-    rows = (
-        (s.line, [s.condition, None if street_of(s).isdigit() else street_of(s)]) for s in ordered
-    )
-    layer = memory_layer("MultiLineString", ["condition", "street"], rows)
+def names_layer(segments: Sequence[Segment]) -> Any:
+    """The names of the longest streets, each on one line. A mere number is no name."""
+    lines = defaultdict(list)
+    for segment in (each for each in segments if not street_of(each).isdigit()):
+        lines[street_of(segment)] += list(shapely.get_parts(segment.line))
+    longest = [
+        (
+            max(
+                shapely.get_parts(shapely.line_merge(shapely.multilinestrings(parts))),
+                key=shapely.length,
+            ),
+            [name],
+        )
+        for name, parts in lines.items()
+    ]
+    longest.sort(key=lambda row: -row[0].length)
+    layer = memory_layer("LineString", ["street"], longest[:_MOST_NAMES])
+    layer.setRenderer(QgsNullSymbolRenderer())
     write_labels(layer, "street", along_lines=True)
     return layer
 
 
 def condition_layer(segments: Sequence[Segment]) -> Any:
-    layer = _named_roads(segments)
+    ordered = sorted(segments, key=lambda segment: segment.pci_est is not None)
+    layer = memory_layer(
+        "MultiLineString", ["condition"], ((s.line, [s.condition]) for s in ordered)
+    )
     styles.segments(layer, 0.7 if len(segments) < _CROWDED else 0.25)
     return layer
 
 
 def street_layer(segments: Sequence[Segment]) -> Any:
-    layer = _named_roads(segments)
+    layer = memory_layer("MultiLineString", [], ((segment.line, []) for segment in segments))
     layer.setRenderer(QgsSingleSymbolRenderer(line("#bdbdbd", 0.4)))
     return layer
 
@@ -154,6 +173,7 @@ def add_map(pages: Pages, layers: Sequence[Any], height: float, subject: Any = N
     scale.applyDefaultSize(unit)
     scale.setNumberOfSegmentsLeft(0)
     scale.setHeight(1.5)
+    scale.setBackgroundEnabled(True)
     pages.place(scale, LEFT + 3, pages.y + height - 11, 40, 8)
     pages.label(tr("North is up"), LEFT + WIDTH - 34, pages.y + 2, 33, 8)
     pages.y += height + 1

@@ -23,8 +23,8 @@ from qgis.core import (
     QgsProject,
     QgsTextFormat,
 )
-from qgis.PyQt.QtCore import Qt
-from qgis.PyQt.QtGui import QColor, QFont
+from qgis.PyQt.QtCore import QMarginsF, QSizeF, Qt
+from qgis.PyQt.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter
 
 from ...core.errors import InputError
 from ...core.language import tr
@@ -33,6 +33,7 @@ from ...core.units import units
 
 LEFT, WIDTH, TOP = 15.0, 180.0, 15.0
 _FOOT = 17.0
+_DPI = 200
 _ROW = 6.0
 _KEYS_IN_A_ROW = 6
 
@@ -58,22 +59,25 @@ def _cell(value: Any, most: int) -> str:
 
 
 class Pages:
+    """Each page is a layout of its own, since one of thousands of items takes minutes to export."""
+
     def __init__(self) -> None:
         self.project = QgsProject()
-        self.layout = QgsPrintLayout(self.project)
-        self.layout.undoStack().blockCommands(True)
+        self.layouts: list[QgsPrintLayout] = []
         #: The layers of its maps, which hold them only weakly.
         self.keep: list[Any] = []
-        self._page, self.y = -1, TOP
+        self.y = TOP
         self.new_page()
 
     def new_page(self) -> None:
+        self.layout = QgsPrintLayout(self.project)
+        self.layout.undoStack().blockCommands(True)
+        self.layouts.append(self.layout)
         page = QgsLayoutItemPage(self.layout)
         page.setPageSize("Letter" if units().us else "A4", QgsLayoutItemPage.Orientation.Portrait)
         self.bottom = page.pageSize().height() - _FOOT
         self.layout.pageCollection().addPage(page)
-        self._page += 1
-        self.label(str(self._page + 1), LEFT + WIDTH - 6, self.bottom + 4, 10, 8)
+        self.label(str(len(self.layouts)), LEFT + WIDTH - 6, self.bottom + 4, 10, 8)
         self.y = TOP
 
     def make_room(self, height: float) -> None:
@@ -84,7 +88,7 @@ class Pages:
         if item.scene() is None:
             self.layout.addLayoutItem(item)
         item.attemptResize(QgsLayoutSize(width, height))
-        item.attemptMove(QgsLayoutPoint(x, y), page=self._page)
+        item.attemptMove(QgsLayoutPoint(x, y))
         return item
 
     def label(
@@ -118,15 +122,22 @@ class Pages:
         item.setPicturePath(path)
         self.place(item, x, self.y, width, height)
 
+    def _drawing(self, svg: str, x: float, width: float, height: float) -> None:
+        item, data = QgsLayoutItemPicture(self.layout), base64.b64encode(svg.encode()).decode()
+        item.setPicturePath(f"base64:{data}", Qgis.PictureFormat.SVG)
+        self.place(item, x, self.y, width, height)
+
     def chart(self, svg: str, height_px: int) -> None:
         height = WIDTH * height_px / charts.WIDTH
         self.make_room(height)
-        item = QgsLayoutItemPicture(self.layout)
-        item.setPicturePath(
-            f"base64:{base64.b64encode(svg.encode()).decode()}", Qgis.PictureFormat.SVG
-        )
-        self.place(item, LEFT, self.y, WIDTH, height)
+        self._drawing(svg, LEFT, WIDTH, height)
         self.y += height + 2
+
+    def band(
+        self, parts: Sequence[tuple[str, float]], x: float, width: float, height: float
+    ) -> None:
+        """Of (colour, size), from left to right."""
+        self._drawing(charts.band(parts, width, height), x, width, height)
 
     def key(self, entries: Sequence[tuple[str, str]]) -> None:
         """Of (name, colour), six to a row."""
@@ -138,12 +149,23 @@ class Pages:
         self.y += 7
 
     def save(self, path: Path) -> None:
-        settings = QgsLayoutExporter.PdfExportSettings()
-        settings.dpi, settings.appendGeoreference, settings.exportMetadata = 200, False, False
-        settings.textRenderFormat = Qgis.TextRenderFormat.AlwaysText
-        outcome = QgsLayoutExporter(self.layout).exportToPdf(str(path), settings)
-        whole = outcome == QgsLayoutExporter.ExportResult.Success
-        if not (whole and b"%%EOF" in path.read_bytes()[-16:]):
+        size = self.layout.pageCollection().page(0).pageSize()
+        writer, painter = QPdfWriter(str(path)), QPainter()
+        writer.setPageSize(
+            QPageSize(QSizeF(size.width(), size.height()), QPageSize.Unit.Millimeter)
+        )
+        writer.setPageMargins(QMarginsF())
+        writer.setResolution(_DPI)
+        if painter.begin(writer):
+            for layout in self.layouts:
+                if layout is not self.layouts[0]:
+                    writer.newPage()
+                layout.renderContext().setDpi(_DPI)
+                layout.renderContext().setTextRenderFormat(Qgis.TextRenderFormat.AlwaysText)
+                QgsLayoutExporter(layout).renderPage(painter, 0)
+            painter.end()
+        del writer  # closes the file
+        if not (path.is_file() and b"%%EOF" in path.read_bytes()[-16:]):
             raise InputError(
                 tr("{path} could not be written. Check that the disk has room.", path=path.name)
             )

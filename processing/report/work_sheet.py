@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -10,16 +11,18 @@ import shapely
 from qgis.core import QgsMarkerSymbol, QgsSingleSymbolRenderer
 
 from ...core.language import tr
+from ...core.publishing.places import street_of
 from ...core.publishing.summary import Table
 from ...core.publishing.work_colours import work_colour
 from ...core.publishing.work_list import Stop
 from ...core.records import Segment
-from ..planning_styles import line
+from ..styles import line
 from . import maps
 from .pages import LEFT, WIDTH, Pages, shortened
 
 _PHOTO_WIDTH, _PHOTO_HEIGHT = 60, 36
 _MAP_HEIGHT = 140
+_MOST_NUMBERS = 100
 _QUANTITY_WIDTHS = (16, 52, 66, 28, 18)
 
 
@@ -27,7 +30,11 @@ def _route_map(
     pages: Pages, stops: Sequence[Stop], segments: Sequence[Segment], project: Any
 ) -> None:
     places = [(stop.crack.lon, stop.crack.lat) for stop in stops]
-    numbered = ((shapely.Point(place), [str(stop.number)]) for place, stop in zip(places, stops))
+    every = math.ceil(len(stops) / _MOST_NUMBERS)
+    numbered = (
+        (shapely.Point(place), [None if index % every else str(index + 1)])
+        for index, place in enumerate(places)
+    )
     points = maps.memory_layer("Point", ["stop"], numbered)
     dot = QgsMarkerSymbol.createSimple(
         {"color": work_colour(1), "size": "1.8", "outline_style": "no"}
@@ -36,7 +43,9 @@ def _route_map(
     maps.write_labels(points, "stop", along_lines=False)
     way = maps.memory_layer("LineString", [], [(shapely.LineString(places + places[-1:]), [])])
     way.setRenderer(QgsSingleSymbolRenderer(line(work_colour(1), 0.25, True)))
-    layers = [points, way, maps.street_layer(segments), *maps.background(project)]
+    visited = {stop.street for stop in stops}
+    names = maps.names_layer([segment for segment in segments if street_of(segment) in visited])
+    layers = [points, way, maps.street_layer(segments), names, *maps.background(project)]
     maps.add_map(pages, layers, _MAP_HEIGHT)
 
 

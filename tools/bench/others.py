@@ -17,7 +17,7 @@ from .clips import Clips
 from .timing import algorithm, measure
 
 
-def _save(path: Path, record_type: Any, records: list) -> None:
+def save(path: Path, record_type: Any, records: list) -> None:
     table, options = table_of(record_type, records), QgsVectorFileWriter.SaveVectorOptions()
     writer = QgsVectorFileWriter.create(
         str(path), table.fields, table.shape, table.crs, QgsCoordinateTransformContext(), options
@@ -41,9 +41,9 @@ def _town(folder: Path, blocks: int, drives: int, drive_km: float) -> dict[str, 
             found, driven = path.survey(path.defects(int(path.length_m / 5), rng), number, 3)
             cracks += found
             coverage += driven
-        _save(paths["CRACKS"], Crack, cracks)
-        _save(paths["COVERAGE"], Stretch, coverage)
-        _save(paths["ROADS"], Road, town.grid(blocks))
+        save(paths["CRACKS"], Crack, cracks)
+        save(paths["COVERAGE"], Stretch, coverage)
+        save(paths["ROADS"], Road, town.grid(blocks))
     return paths
 
 
