@@ -199,7 +199,8 @@ def test_edits_saved_in_qgis_rate_the_block_at_once(gpkg, qgis_iface, table):
 
 def test_a_plan_takes_in_edits_made_in_the_field(run, gpkg, features, tmp_path):
     blocks = layer(gpkg, "blocks")
-    blocks.dataProvider().changeAttributeValues({3: {blocks.fields().lookupField("pci_set"): 20}})
+    pci_set = blocks.fields().lookupField("pci_set")
+    blocks.dataProvider().changeAttributeValues({2: {pci_set: 60}, 3: {pci_set: 20}})
     planned = run("plan", SEGMENTS=gpkg, BUDGET=1e6, WEIGHT_FIELD="traffic", OUTPUT="memory:")[
         "OUTPUT"
     ]

@@ -83,7 +83,7 @@ class _Walk:
         iface.messageBar().clearWidgets()
         self.shoot(window, "review")
         dock.close()
-        self.run("Plan", None, BUDGET=7000, OUTPUT="plan.gpkg")
+        self.run("Plan maintenance", None, BUDGET=7000, OUTPUT="plan.gpkg")
         iface.mapCanvas().zoomToFullExtent()
         self.shoot(window, "plan")
         self.run("Write a report", "report", OUTPUT="report.pdf")
