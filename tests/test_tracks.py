@@ -228,6 +228,10 @@ DENVER = (-104.9651, 39.7412)
     [
         ("time,lat,ns,lon,ew", "2026-06-17 04:12:05,3944.472,N,10457.906,W", "04:12:05"),
         ("time,lat ref,lat,lon ref,lon", "2026-06-17 04:12:05,N,39.7412,W,104.9651", "04:12:05"),
+        ("time,lat,Dir,lon,Dir", "2026-06-17 04:12:05,39.7412,Norte,104.9651,Oeste", "04:12:05"),
+        ("time,lat,lon,course", "2026-06-17 04:12:05,{},S", "04:12:05"),
+        ("GPSDateStamp,GPSTimeStamp,lat,lon", "2026:06:17,04:12:05,{}", "04:12:05"),
+        ("Started Jun 17 2026 04:12:00\nt,lat,lon", "5,{}", "04:12:05"),
         ("time,lat,lon,E/W", "2026-06-17 04:12:05,39.7412,-104.9651,W", "04:12:05"),
         ("time,lat,lon", "2026-06-17 04:12:05,N 39 44.472,W 104 57.906", "04:12:05"),
         ("time,latitudeE7,longitudeE7", "2026-06-17 04:12:05,397412000,-1049651000", "04:12:05"),
@@ -271,6 +275,8 @@ def test_a_table_as_a_logger_writes_it(read, heading, row, time):
         ("time,lat,lon\n50525,1,2\n50526,1,2", "a start or a date that the file does not give"),
         ("date,time,lat,lon\n2026-06-17,0,1,2\n2026-06-17,1,1,2", "counts from a start"),
         ("time,lat,lon,E/O\n2026-06-17 04:12:05,1,2,O", "not a clear hemisphere"),
+        ("time,lat,lon,E/W\n2026-06-17 04:12:05,1,2,Väst", "not a clear hemisphere"),
+        ("date,time,lat,lon\n2026-06-17,58805000,1,2", "time 58805000 is ambiguous"),
         ("time,x,y\n2026-06-17 04:12:05,10457.9,3944.4", "not latitude and longitude"),
         (
             "time,lat,lon" + "\n2026-06-17 04:12,1,2" * 3 + "\n2026-06-17 04:13,1,2" * 3,

@@ -13,8 +13,14 @@ from ..errors import InputError
 from ..language import tr
 from ..numbers import EITHER_MARK, read_numbers
 
-# "O" is left out: it is east in German and west in French and Spanish.
-_SIGNS = {"n": 1, "north": 1, "e": 1, "east": 1, "s": -1, "south": -1, "w": -1, "west": -1}
+_SIGNS = {
+    **dict.fromkeys(("n", "north", "nord", "norte"), 1),
+    **dict.fromkeys(("s", "south", "sud", "süd", "sur", "sul"), -1),
+    **dict.fromkeys(("e", "east", "est", "este", "ost", "leste"), 1),
+    **dict.fromkeys(("w", "west", "ouest", "oeste", "ovest"), -1),
+}
+# East in German, and west in French and Spanish.
+_AMBIGUOUS = "o"
 _LETTER_AT_AN_END = re.compile(
     r"(?i)^([nsew]|north|south|east|west)(?![a-z])|(?<![a-z])([nsew]|north|south|east|west)$"
 )
@@ -34,7 +40,7 @@ def from_degrees_minutes(value: float) -> float:
 
 def are_hemispheres(texts: Sequence[str]) -> bool:
     given = {text.lower() for text in texts} - {""}
-    return bool(given) and given <= {*_SIGNS, "o"}
+    return bool(given) and given <= {*_SIGNS, _AMBIGUOUS}
 
 
 def _sign(letter: str, line: int) -> int:

@@ -17,6 +17,8 @@ from .table_times import Sheet, read_times
 
 _NO_VALUE = {"", "nan", "na", "n/a", "#n/a", "null", "none", "-"}
 _NO_FIX = {"v", "void", "no fix", "nofix", "no_fix", "invalid"}
+_NORTH_SOUTH, _EAST_WEST = re.compile(r"(?i)n.?s"), re.compile(r"(?i)e.?[wo]|[wo].?[ew]")
+_HEMISPHERE = re.compile(r"(?i)hemi|ref|lat|lon|\bn\W?s\b|\be\W?w\b")
 
 
 @dataclass
@@ -44,16 +46,28 @@ def _valid(sheet: Sheet) -> Sheet:
     return sheet.only([not any(row[i].lower() in _NO_FIX for i in states) for row in sheet.rows])
 
 
-def _angles(sheet: Sheet, index: int, letters: str) -> np.ndarray:
-    """`letters` are the first letters of this axis's hemispheres."""
-    name, hemispheres = sheet.headings[index], None
-    for other, heading in enumerate(sheet.headings):
-        cells = sheet.column(other)
-        if sheet.sample(other).lower()[:1] in letters and are_hemispheres(cells):
-            # A column of compass points may be all N, too.
-            said = re.search(r"(?i)hemi|ref|n\W?s|e\W?[wo]|lat|lon", heading)
-            if said or (abs(other - index) == 1 and not re.search(r"(?i)head|cours|dir", heading)):
-                hemispheres = cells
+def _hemisphere_columns(sheet: Sheet) -> list[int | None]:
+    """Those of the longitude and of the latitude.
+
+    They are known by their headings, or by coming as a pair: one alone may be a compass point.
+    """
+    by_heading, by_values = [], []
+    samples = [sheet.sample(index).lower() for index in range(len(sheet.headings))]
+    worded = [i for i, sample in enumerate(samples) if sample.isalpha()]
+    for heading, letters in ((_EAST_WEST, "ewol"), (_NORTH_SOUTH, "ns")):
+        lettered = [i for i in worded if samples[i][0] in letters and are_hemispheres([samples[i]])]
+        said = [i for i in worded if heading.fullmatch(sheet.headings[i])]
+        said += [i for i in lettered if _HEMISPHERE.search(sheet.headings[i])]
+        by_heading.append(next(iter(said), None))
+        by_values.append(next((i for i in lettered if are_hemispheres(sheet.column(i))), None))
+    if None in by_values:
+        return by_heading
+    return [pair if said is None else said for said, pair in zip(by_heading, by_values)]
+
+
+def _angles(sheet: Sheet, index: int, hemisphere: int | None) -> np.ndarray:
+    name = sheet.headings[index]
+    hemispheres = None if hemisphere is None else sheet.column(hemisphere)
     values = read_angles(sheet.column(index), hemispheres, name, sheet.lines)
     if re.search(r"(?i)\((°?[sw]|south|west)\)", name):
         values = -np.abs(values)
@@ -78,7 +92,8 @@ def _read(found: tuple[_Columns, Rows] | None, all_lines: Iterable[str]) -> Fixe
     sheet = _valid(sheet.only([bool(row[lon] and row[lat]) for row in sheet.rows]))
     if not sheet.rows:
         return collect([])
-    lonlat = np.column_stack([_angles(sheet, lon, "ewo"), _angles(sheet, lat, "ns")])
+    axes = zip((lon, lat), _hemisphere_columns(sheet))
+    lonlat = np.column_stack([_angles(sheet, index, hemisphere) for index, hemisphere in axes])
     if columns.are_angles and (np.median(np.abs(lonlat), axis=0) > (360, 90)).any():
         with suppress(ValueError):  # then they are refused, as out of range
             lonlat = np.vectorize(from_degrees_minutes)(lonlat)

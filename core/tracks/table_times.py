@@ -21,6 +21,9 @@ _TIME_OF_DAY = re.compile(r"\d{1,2}([:.])\d\d(?:(?=\1)|(?<=:\d\d))(?!.*\d[-/]\d+
 _FULL_TIME = re.compile(r".*:|\d{9}|\d+([,.\s]\d{3}){3}|\d[.,]\d+[eE]|\d{8}[-_ T]\d{6}")
 _DRESSED_UP_DIGITS = re.compile(r"\d{2,3}([,.\s]\d{3})+|\d+[.,]0+|\d[.,]\d+[eE]\+?\d+")
 _MIDNIGHT = re.compile(r"[T ]0?0:00(:00)?(\.0+)?(Z|\+00(:00)?)?$")
+_MONTH = "(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*"
+_MOMENT_IN_TITLE = re.compile(rf'(?:{_MONTH} )?\d[^=]*\d:\d\d[^,;\t|"]*|\d{{10,}}')
+_EXIF_DAY = re.compile(r"\d{4}:\d\d:\d\d")
 _ZONE_IN_HEADING = re.compile(r"(?:UTC|GMT) ?[+-]\d\d?(?::?\d\d)?")
 _COMPACT_DATES = {
     "yyyymmdd": "%Y%m%d",
@@ -123,11 +126,13 @@ def _seconds_of_day(sheet: Sheet, index: int) -> np.ndarray:
     hours, minutes, seconds = values // 10_000, values // 100 % 100, values % 100
     as_digits = hours.max() < 24 and minutes.max() < 60 and seconds.max() < 60
     said = set(words(heading.lower()))
-    if not as_digits or said & {*_SECONDS, *_UNITS_S}:
-        return values * _unit_s(heading)
+    as_seconds = values * _unit_s(heading)
+    if (not as_digits or said & {*_SECONDS, *_UNITS_S}) and as_seconds.max() < 2 * DAY_S:
+        return as_seconds
     # Seconds that pass a hundred would have gone through 60 to 99 on the way.
     skips_to_next_minute = np.ptp(values // 100) > 0 and np.median(np.diff(values)) < 40
-    if "hhmmss" in said or re.match(r"\d{6}", sheet.sample(index)) or skips_to_next_minute:
+    is_padded = re.match(r"\d{6}", sheet.sample(index))
+    if as_digits and ("hhmmss" in said or is_padded or skips_to_next_minute):
         return hours * 3600 + minutes * 60 + seconds
     raise InputError(
         tr(
@@ -156,7 +161,7 @@ def _from_two_columns(sheet: Sheet, day: int, clock: int, near: Place) -> np.nda
 
 def _from_start(sheet: Sheet, elapsed: int, near: Place) -> np.ndarray:
     for title in sheet.titles:
-        stated = re.search(r"(?:\b[A-Z][a-z]{2,8} )?\d[^=]*\d:\d\d[^,;\t|\"]*|\d{10,}", title)
+        stated = _MOMENT_IN_TITLE.search(title)
         if stated and START & set(words(title)):
             start_s = parse_times([re.sub(r"[,;\t|\"]+", " ", stated[0])], near)[0]
             return start_s + sheet.numbers(elapsed) * _unit_s(sheet.headings[elapsed])
@@ -170,7 +175,9 @@ def _from_start(sheet: Sheet, elapsed: int, near: Place) -> np.ndarray:
 
 
 def _is_day(text: str) -> bool:
-    return _is_small_number(text) or not _FULL_TIME.match(_MIDNIGHT.sub("", text))
+    if _is_small_number(text) or _EXIF_DAY.fullmatch(text):
+        return True
+    return not _FULL_TIME.match(_MIDNIGHT.sub("", text))
 
 
 def _clock_columns(sheet: Sheet) -> tuple[int | None, int | None, bool]:
