@@ -110,17 +110,15 @@ def _crop(
     for each, box in sorted([(crack, own), *others], key=lambda p: p[0].status != "unreviewed"):
         inside = np.clip(box - np.tile(low, 2), 0, np.tile(high - low, 2)).astype(int)
         xmin, ymin, xmax, ymax = inside
-        if each is crack or (min(xmax - xmin, ymax - ymin) > 0 and _long_enough(inside)):
-            pad = _LEAST_BOX_PX if each.status == "unreviewed" else 0
-            window = np.s_[max(ymin - pad, 0) : ymax + pad, max(xmin - pad, 0) : xmax + pad]
-            shown[window] = each.status != "unreviewed"
-            if each.status not in ("unreviewed", "rejected"):
-                labels.append((each.kind, inside))
+        shortest_px, longest_px = sorted((xmax - xmin, ymax - ymin))
+        in_crop = each is crack or (shortest_px > 0 and longest_px >= _LEAST_BOX_PX)
+        if in_crop and each.status == "unreviewed":
+            left, top = np.maximum(inside[:2] - _LEAST_BOX_PX, 0)
+            shown[top : ymax + _LEAST_BOX_PX, left : xmax + _LEAST_BOX_PX] = False
+        elif in_crop and each.status != "rejected":
+            shown[ymin:ymax, xmin:xmax] = True
+            labels.append((each.kind, inside))
     return smeared(np.ascontiguousarray(crop), shown), labels
-
-
-def _long_enough(box: np.ndarray) -> bool:
-    return bool((box[2:] - box[:2]).max() >= _LEAST_BOX_PX)
 
 
 def export_reviewed(
