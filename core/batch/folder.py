@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Container
+from collections.abc import Container, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -10,7 +10,9 @@ from ..errors import InputError
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Crack, Stretch, Strip
+from ..scanning.camera import Camera
 from ..settings import AUTOMATIC, Settings
+from ..setup.borrowing import WELL_CALIBRATED, alike
 from ..times import to_datetime
 from ..tracks.photo_track import faces_backwards, taken_s
 from ..video.clip import Clip, open_clip
@@ -129,26 +131,48 @@ class _Batch:
                 self.progress.info(tr("Not used as a track: {reason}", reason=error))
         return tracks
 
-    def pairings(self, run: Runner) -> dict[int, Pairing]:
+    def _pair(
+        self,
+        run: Runner,
+        indices: list[int],
+        tracks: list[Path],
+        cameras: Sequence[Camera],
+        progress: Progress,
+    ) -> Iterator[tuple[int, Pairing]]:
+        recordings = [self.recordings[index] for index in indices]
+        jobs = [(each, tracks, _settings_for(each, self.settings), cameras) for each in recordings]
+        for number, result in run(pair, jobs, progress):
+            if isinstance(result, InputError):
+                self._fail([clip.path for clip in recordings[number].clips], result)
+            else:
+                yield indices[number], result
+
+    def pairings(self, run: Runner, cameras: Sequence[Camera]) -> dict[int, Pairing]:
+        """A camera that one recording calibrates serves the others, whichever came first."""
         known = {
             i: found for i, r in enumerate(self.recordings) if (found := self.store.pairing(r))
         }
         new = [index for index in range(len(self.recordings)) if index not in known]
-        tracks = self._tracks() if new else []
-        recordings = [self.recordings[index] for index in new]
-        jobs = [(each, tracks, _settings_for(each, self.settings)) for each in recordings]
-        for number, result in run(pair, jobs, self.progress.part(0, 0.15)):
-            recording = jobs[number][0]
-            if isinstance(result, InputError):
-                self._fail([clip.path for clip in recording.clips], result)
+        tracks, unsure = self._tracks() if new else [], {}
+        for index, pairing in self._pair(run, new, tracks, cameras, self.progress.part(0, 0.12)):
+            if pairing.setup.camera_source in ("assumed", "file"):
+                unsure[index] = pairing
             else:
-                known[new[number]] = self.store.keep_pairing(recording, result)
+                known[index] = self.store.keep_pairing(self.recordings[index], pairing)
+        setups = [pairing.setup for _, pairing in sorted(known.items())]
+        fresh = [setup.camera for setup in setups if setup.camera_source in WELL_CALIBRATED]
+        again = [index for index in unsure if alike(unsure[index].setup.camera, fresh)]
+        unsure.update(
+            self._pair(run, again, tracks, [*fresh, *cameras], self.progress.part(0.12, 0.15))
+        )
+        for index, pairing in unsure.items():
+            known[index] = self.store.keep_pairing(self.recordings[index], pairing)
         return dict(sorted(known.items()))
 
-    def survey(self, run: Runner) -> FolderSurvey:
+    def survey(self, run: Runner, cameras: Sequence[Camera]) -> FolderSurvey:
         results: dict[Path, ClipResult] = {}
         jobs = []
-        for index, pairing in self.pairings(run).items():
+        for index, pairing in self.pairings(run, cameras).items():
             recording = self.recordings[index]
             for warning in pairing.warnings:
                 self.progress.warn(f"{recording.clips[0].path.name}: {warning}")
@@ -187,14 +211,15 @@ def survey_folder(
     scheduler: str | None = None,
     progress: Progress = QUIET,
     skip: Container[str] = (),
+    cameras: Sequence[Camera] = (),
 ) -> FolderSurvey:
     """Every clip's cracks and coverage, ready for `rating.rate`. Resumes from `snapshots`.
 
-    Clips whose ids are in `skip` are not surveyed.
+    Clips whose ids are in `skip` are not surveyed. `cameras` were calibrated by earlier drives.
     """
     batch = _Batch(folder, snapshots, settings, progress, skip)
     with runner(scheduler) as run:
-        outcome = batch.survey(run)
+        outcome = batch.survey(run, cameras)
     if not outcome.coverage and not outcome.known:
         path, reason = next(iter(outcome.failed.items()))
         raise InputError(

@@ -15,6 +15,7 @@ from ..files import Identity, identity
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Crack, Stretch, Strip
+from ..scanning.camera import Camera
 from ..scanning.scan import Scan
 from ..settings import Settings
 from ..setup.clock import Clock, overlap
@@ -84,13 +85,17 @@ def _rank(drive: Drive, clock: Clock) -> tuple[bool, float, float]:
 
 
 def pair(
-    recording: Recording, tracks: Sequence[Path], settings: Settings, progress: Progress = QUIET
+    recording: Recording,
+    tracks: Sequence[Path],
+    settings: Settings,
+    cameras: Sequence[Camera] = (),
+    progress: Progress = QUIET,
 ) -> Pairing:
     warnings: list[str] = []
     progress = replace(progress, warn=warnings.append)
     detector = load_for_survey(settings.detector, settings.model)
     with single_threaded_libraries():
-        preparation = Preparation(recording, settings, detector, progress)
+        preparation = Preparation(recording, settings, detector, progress, cameras)
         try:
             track, drive = None, own_gps(recording)
         except InputError:

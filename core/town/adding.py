@@ -25,6 +25,7 @@ from ..scanning.reasons import report_unrated
 from ..settings import AUTOMATIC, Settings
 from ..times import seconds_or_nan
 from ..video.identity import UNSEEN
+from .cameras import known_cameras
 from .footage import Footage, by_clip, drive_of, known_as
 from .format import pictures_of
 from .mosaics import update_mosaics
@@ -54,13 +55,15 @@ def add_drives(
         if value is not None and name not in ("model", "strips")
     )
     settings = replace(settings, strips=mosaic)
-    new, known = not record.exists(), {}
+    new, known, cameras = not record.exists(), {}, []
     if not new:
         with reading(record) as db:
             known = {row["clip_id"]: (row["model"], row["settings"]) for row in db.every("drives")}
+            cameras = known_cameras(db)
     unfinished = pictures_of(record.absolute()) / "unfinished" / digest(folder.resolve())
+    skip = () if again else known
     found = survey_folder(
-        folder, unfinished, settings, scheduler, progress.part(0, 0.85), () if again else known
+        folder, unfinished, settings, scheduler, progress.part(0, 0.85), skip, cameras
     )
     if otherwise := sum(known[clip] != (model, options) for clip in found.known):
         progress.warn(

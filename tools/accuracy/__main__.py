@@ -6,7 +6,7 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import detectors, drives, footage, frames, methods, networks, reviews
+from . import cameras, detectors, drives, footage, frames, methods, networks, reviews
 from .chosen import Chosen
 
 
@@ -21,6 +21,7 @@ def sections(chosen: Chosen) -> dict[str, Callable[[Path, Path], None]]:
         "footage": footage.footage,
         "photos": drives.photos,
         "drawn": drives.drawn,
+        "cameras": cameras.cameras,
     }
     return {name: partial(section, chosen=chosen) for name, section in of_a_detector.items()} | {
         "methods": methods.methods,
