@@ -90,7 +90,8 @@ def test_the_zip_on_a_bare_qgis_asks_installs_and_surveys(
         prefix / "bin/python", "-c", "import numpy; print(numpy.__version__)", env=bare.environment
     ).startswith(numpy)
     layers = layers_in(tmp_path)
-    bare.run("survey", **drive.inputs, **layers)
+    # Short segments, so that one is bad enough for the report to show its photograph.
+    bare.run("survey", **drive.inputs, **layers, SEGMENT_LENGTH=10)
     assert len(features(layers["CRACKS"])) == 3
     bare.run("plan", SEGMENTS=layers["SEGMENTS"], BUDGET=1000, OUTPUT=tmp_path / "plan.gpkg")
     bare.run(

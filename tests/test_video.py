@@ -95,7 +95,7 @@ def test_frames_are_read_by_their_own_time(tmp_path, name, settings):
 )
 def test_neighbours_can_be_chosen_where_keyframes_are_close(tmp_path, name, settings):
     recording = open_recording(write(tmp_path / name, **settings))
-    chooser = AtTimes([0.2, 3.2], then_s=0.05)
+    chooser = AtTimes([0.2, 0.3, 3.2, 3.3])
     pairs = map_frames(recording, chooser, lambda frames: [[number_of(f) for f in frames]])
     assert list(pairs) == [[2, 3], [32, 33]]
 

@@ -12,6 +12,7 @@ from pathlib import Path
 import av
 
 from ..errors import InputError
+from .boxes import boxes
 from .container import keep_only, open_container, tags_of
 
 # Novatek's blocks begin so in an MP4, and as a private stream that no table lists in a TS.
@@ -34,16 +35,11 @@ class Payload:
 
 def _gps_boxes(data: mmap.mmap, start: int, end: int, nested: bool = False) -> Iterator[bytes]:
     """The contents of an MP4's "gps " boxes: Novatek's list of blocks, or BlackVue's NMEA."""
-    while start + 16 <= end:
-        size, kind, long_size = struct.unpack_from(">I4sQ", data, start)
-        size = long_size if size == 1 else size
-        if size < 8:
-            return
+    for kind, first, last in boxes(data, start, end):
         if kind == b"gps ":
-            yield data[start + 8 : min(start + size, end)]
+            yield data[first:last]
         elif kind in (b"moov", b"free") and not nested:
-            yield from _gps_boxes(data, start + 8, min(start + size, end), nested=True)
-        start += size
+            yield from _gps_boxes(data, first, last, nested=True)
 
 
 def _listed_blocks(data: mmap.mmap, box: bytes) -> list[bytes]:
