@@ -1,17 +1,22 @@
+import json
 import shutil
 
 import pytest
 from pavetrace.core import language
 from pavetrace.plugin import PaveTracePlugin
+from pavetrace.ui import sample_drive
 from pavetrace.ui.help import HelpDialog
 from pavetrace.ui.sample_drive import SampleDrive
 from qgis.core import QgsProject
+from qgis.gui import QgsMessageBar
 from qgis.PyQt.QtCore import QEventLoop, QUrl
 
 
-def test_the_sample_drive_becomes_an_open_record(plugin, qgis_iface, monkeypatch, table):
-    from qgis.gui import QgsMessageBar
-
+def test_the_sample_drive_becomes_an_open_record(plugin, qgis_iface, monkeypatch, table, tmp_path):
+    quick = shutil.copytree(sample_drive._SHIPPED, tmp_path / "sample")
+    options = json.loads((quick / "options.json").read_text()) | {"DETECTOR": 3}
+    (quick / "options.json").write_text(json.dumps(options))
+    monkeypatch.setattr(sample_drive, "_SHIPPED", quick)
     bar = QgsMessageBar()
     monkeypatch.setattr(qgis_iface, "messageBar", lambda: bar)
     sample, loop = SampleDrive(qgis_iface, lambda: None), QEventLoop()

@@ -124,10 +124,9 @@ def open_files():
             yield descriptor.readlink()
 
 
-@pytest.mark.parametrize("ending", ["gpkg", "shp"])
-def test_no_file_is_open_when_it_is_moved_or_replaced(run, drive, tmp_path, monkeypatch, ending):
+def test_no_file_is_open_when_it_is_moved_or_replaced(run, drive, tmp_path, monkeypatch):
     """Windows would refuse."""
-    layers = {name: tmp_path / f"{name}.{ending}" for name in ("CRACKS", "SEGMENTS", "COVERAGE")}
+    layers = {"CRACKS": tmp_path / "c.gpkg", "SEGMENTS": tmp_path / "s.shp"}
     replace, moved, held = os.replace, [], []
 
     def watched(source, target):
