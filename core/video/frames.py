@@ -47,6 +47,14 @@ class Frame:
     def picture(self, width: int | None = None, grey: bool = False) -> np.ndarray:
         return picture_of(self.decoded, self.clip, width, grey)
 
+    def quantiser(self) -> float:
+        """The step to which compression rounded the road, or 0. Only H.264's decoder tells."""
+        told = self.decoded.side_data.get("VIDEO_ENC_PARAMS")
+        if self.clip.quarter_turns or not hasattr(told, "qp_map"):
+            return 0
+        levels = told.qp_map()[:: -1 if self.clip.upside_down else 1]
+        return float(2 ** ((np.median(levels[len(levels) * 2 // 3 :]) - 4) / 6))
+
 
 class Chooser(Protocol):
     #: Nothing before this time is wanted any more.
@@ -169,6 +177,8 @@ def _warn_of_damage(clip: Clip, time_s: float, progress: Progress) -> None:
 def _decode(group: _Group, stop: Callable[[], bool]) -> Iterator[Frame]:
     """The frames in `group.times_s`, up to any damage."""
     decoder = new_decoder(group.codec)
+    if group.codec["name"] == "h264":
+        decoder.options = decoder.options | {"export_side_data": "venc_params"}
     for run in group.runs:
         wanted = [i for i, packet in enumerate(run) if packet.pts in group.times_s]
         if not wanted:
