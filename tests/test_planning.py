@@ -127,6 +127,11 @@ def test_a_thousand_more_buys_more_and_the_reason_is_true():
     assert "whole budget, less any potholes, is US$9,000" in plan(segments, 9000).jobs[-1].reason
 
 
+def test_a_budget_one_cent_short_of_the_best_buys_the_next_best():
+    segments = [segment(10, str(m), length_m=m, width_m=10) for m in (500, 300, 290, 250)]
+    assert plan(segments, 136 * 10 * 590 - 0.01).cost == 136 * 10 * 550
+
+
 def test_neighbours_join_and_unsurveyed_road_gets_no_work():
     result = plan(
         [segment(pci, "a", 50 * i) for i, pci in enumerate([60, 62, None, 60, 40, 100])], 1e9

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -13,8 +14,9 @@ from .effects import Effects, State
 #: The `treatment` where there is no job.
 NONE = -1
 MOST_JOBS = 4
-# They take about 150 bytes each while they are chosen among.
-_MOST_COURSES = 2_000_000
+# They take about 140 bytes each while they are chosen among.
+_MOST_COURSES = 2_600_000
+_SAMPLE, _LOTS_AT_ONCE = 200, 3000
 
 
 @dataclass(frozen=True)
@@ -74,14 +76,11 @@ def _joined(parts: list[Courses]) -> Courses:
 
 
 def _one_job_more(
-    effects: Effects, courses: Courses, state: State, job: int, room: float
-) -> tuple[Courses, State] | None:
-    """None if there would be more than there is room for."""
+    effects: Effects, courses: Courses, state: State, job: int
+) -> tuple[Courses, State]:
     longer, states = [], []
     for year in range(courses.years):
         for offer in effects.sensible_offers(state, year):
-            if (room := room - len(offer.which)) < 0:
-                return None
             after, benefit = effects.carry_out(state, offer)
             worthwhile = (benefit > 0) & ~effects.lots.kept_out[after.lot]
             part = courses[offer.which[worthwhile]]
@@ -93,25 +92,42 @@ def _one_job_more(
     return _joined(longer), State.joined(states)
 
 
-def every_course(effects: Effects, years: int) -> tuple[Courses, bool]:
-    """Of up to `MOST_JOBS` jobs, and whether there were so many that the longest are left out."""
-    count, jobs = len(effects.lots), min(years, MOST_JOBS)
-    no_work = Courses(
+def _by_length(effects: Effects, lots: np.ndarray, years: int, jobs: int) -> Iterator[Courses]:
+    """The courses of no job, of one, of two and so on."""
+    courses = Courses(
         years=years,
-        lot=np.arange(count),
-        benefit=np.zeros(count),
-        treatment=np.full((count, jobs), NONE, np.int16),
-        year=np.zeros((count, jobs), np.int8),
-        cents=np.zeros((count, jobs)),
+        lot=lots,
+        benefit=np.zeros(len(lots)),
+        treatment=np.full((len(lots), jobs), NONE, np.int16),
+        year=np.zeros((len(lots), jobs), np.int8),
+        cents=np.zeros((len(lots), jobs)),
     )
-    levels, state, cut_short = [no_work], effects.start(), False
+    yield courses
+    state = effects.start()[lots]
     for job in range(jobs):
-        room = _MOST_COURSES - sum(len(level.lot) for level in levels) if job else np.inf
-        if not (longer := _one_job_more(effects, levels[-1], state, job, room)):
-            cut_short = True
-            break
-        levels.append(longer[0])
-        state = longer[1]
-    courses = _joined(levels)
-    levels.clear()
-    return courses[np.argsort(courses.lot, kind="stable")], cut_short
+        courses, state = _one_job_more(effects, courses, state, job)
+        yield courses
+
+
+def most_jobs(effects: Effects, years: int) -> int:
+    """How many a course may have, judging by a sample of the lots, for all to fit in memory."""
+    count, wanted = len(effects.lots), min(years, MOST_JOBS)
+    sample, total = np.arange(0, count, 1 + count // _SAMPLE), 0.0
+    for jobs, courses in enumerate(_by_length(effects, sample, years, wanted)):
+        total += len(courses.lot) * count / max(len(sample), 1)
+        if total > _MOST_COURSES and jobs > 1:
+            return jobs - 1
+    return wanted
+
+
+def courses_in_batches(
+    effects: Effects, lots: np.ndarray, years: int, jobs: int
+) -> Iterator[Courses]:
+    """Making them takes several times the memory that keeping them does."""
+    for batch in np.array_split(lots, 1 + len(lots) // _LOTS_AT_ONCE):
+        courses = _joined(list(_by_length(effects, batch, years, jobs)))
+        yield courses[np.argsort(courses.lot, kind="stable")]
+
+
+def every_course(effects: Effects, years: int, jobs: int) -> Courses:
+    return _joined(list(courses_in_batches(effects, np.arange(len(effects.lots)), years, jobs)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .courses import NONE, Courses, every_course
+from .courses import NONE, Courses, courses_in_batches
 from .effects import Effects
 from .lots import FREE
 from .planner import Optimum, Planner
@@ -44,17 +44,17 @@ def doubts(planner: Planner, optimum: Optimum) -> dict[int, Otherwise]:
     forced, found = lots.forced_year != FREE, {}
     as_rated = name[_first_treatments(planner.courses, optimum, forced)]
     for end in (lots.pci_high, lots.pci_low):
-        planner.progress.check()
-        numbers = np.flatnonzero(abs(end - lots.pci) > _SAME_PCI)
-        moved = replace(lots, pci=end)[numbers]
-        courses, _ = every_course(Effects(moved, planner.policy), planner.years)
-        other = name[_first_treatments(courses, optimum, forced[numbers])]
-        same = name[courses.treatment[:, 0]] == actual[numbers][courses.lot]
-        still_suits = np.bincount(courses.lot, same) > 0
-        # A job that only fills the end of a budget differs from `as_rated` whatever its rating.
-        changed = (other != actual[numbers]) & ((other != as_rated[numbers]) | ~still_suits)
-        for lot, row in zip(numbers[changed].tolist(), other[changed].tolist()):
-            found[lot] = Otherwise(
-                pci=float(end[lot]), treatment=None if row == NONE else names[row]
-            )
+        moved = Effects(replace(lots, pci=end), planner.policy)
+        in_doubt = np.flatnonzero(abs(end - lots.pci) > _SAME_PCI)
+        for courses in courses_in_batches(moved, in_doubt, planner.years, planner.most_jobs):
+            planner.progress.check()
+            numbers = courses.lot[courses.firsts]
+            other = name[_first_treatments(courses, optimum, forced[numbers])]
+            same = name[courses.treatment[:, 0]] == actual[courses.lot]
+            still_suits = np.isin(numbers, courses.lot[same])
+            # A job that only fills the end of a budget differs from `as_rated` at any rating.
+            changed = (other != actual[numbers]) & ((other != as_rated[numbers]) | ~still_suits)
+            for lot, row in zip(numbers[changed].tolist(), other[changed].tolist()):
+                treatment = None if row == NONE else names[row]
+                found[lot] = Otherwise(pci=float(end[lot]), treatment=treatment)
     return found

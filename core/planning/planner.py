@@ -12,7 +12,7 @@ from ..errors import InputError
 from ..language import tr
 from ..progress import Progress
 from ..records import Segment, condition
-from .courses import NONE, every_course
+from .courses import MOST_JOBS, NONE, every_course, most_jobs
 from .effects import Effects
 from .forcing import Forced, force
 from .forecast import Played, play, worst_first
@@ -89,14 +89,15 @@ class Planner:
         self.lots = pieces.joined(self.lot_of[rated])
         self.effects = Effects(self.lots, policy)
         self.potholes = potholes_of(segments, weights(policy, len(segments)), policy, progress)
-        self.courses, cut_short = every_course(self.effects, years)
-        if cut_short:
+        self.most_jobs = most_jobs(self.effects, years)
+        if self.most_jobs < min(years, MOST_JOBS):
             progress.info(
                 tr(
                     "There are so many choices that each block is given {count} jobs at most.",
-                    count=int((self.courses.treatment != NONE).any(axis=0).sum()),
+                    count=self.most_jobs,
                 )
             )
+        self.courses = every_course(self.effects, years, self.most_jobs)
         self._twins = twins([segments[members[0]] for members in self.members], self.lots)
         self.pci_start = float(self._mean(self._unfilled_pci(0)))
 
@@ -135,10 +136,10 @@ class Planner:
         filled = self.potholes.filled(budgets, self.policy)
         return filled, budgets - self.potholes.spending(filled, self.policy)
 
-    def optimum(self, budgets: np.ndarray) -> Optimum:
+    def optimum(self, budgets: np.ndarray, roughly: bool = False) -> Optimum:
         filled, left = self._after_potholes(budgets)
         forced = force(self.courses, self.effects, left)
-        solution = solve(forced.rest, forced.budgets, self.progress)
+        solution = solve(forced.rest, forced.budgets, self.progress, roughly)
         timetable = self.courses.timetable(forced.numbers[solution.chosen])
         for alike in self._twins:
             timetable[alike] = sorted(timetable[alike].tolist(), reverse=True)

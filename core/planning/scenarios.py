@@ -16,8 +16,8 @@ _CLOSE_ENOUGH = 0.005
 _MOST_TRIALS = 15
 
 
-def flat(planner: Planner, budget: float) -> Outcome:
-    return planner.optimum(whole_cents([budget] * planner.years)).outcome
+def flat(planner: Planner, budget: float, roughly: bool = False) -> Outcome:
+    return planner.optimum(whole_cents([budget] * planner.years), roughly).outcome
 
 
 def _rounded_up(budget: float) -> float:
@@ -26,37 +26,45 @@ def _rounded_up(budget: float) -> float:
     return float(math.ceil(round(budget / step, 6)) * step)
 
 
+def _least_reaching(planner: Planner, target_pci: float, end_pcis: dict[float, float]) -> float:
+    """Roughly. `end_pcis` are those of the budgets tried so far, of which one is enough."""
+    roots = {math.sqrt(budget): budget for budget in end_pcis}
+
+    def excess(root: float) -> float:
+        budget = roots[root] if root in roots else _rounded_up(root**2)
+        if budget not in end_pcis:
+            end_pcis[budget] = flat(planner, budget, roughly=True).mean_pci[-1]
+        return end_pcis[budget] - target_pci
+
+    def least() -> float:
+        return min(budget for budget, pci in end_pcis.items() if pci >= target_pci)
+
+    if high := least():
+        low = max(budget for budget in end_pcis if budget < high)
+        ends = math.sqrt(low), math.sqrt(high)
+        brentq(excess, *ends, rtol=_CLOSE_ENOUGH, maxiter=_MOST_TRIALS, disp=False)
+    return least()
+
+
 def budget_needed(planner: Planner, target_pci: float, known: Outcome) -> tuple[bool, Outcome]:
     """Whether the same budget each year can end at the target, and the least that does.
 
     If none can, the outcome is that of unlimited money. `known` is any optimum, to start from.
     """
-    tried = {0.0: planner.no_work()}
+    end_pcis = {0.0: planner.no_work().mean_pci[-1]}
     if np.ptp(known.budgets) == 0:
-        tried[float(known.budgets[0] / 100)] = known
-
-    def reaching() -> list[float]:
-        return [budget for budget, each in tried.items() if each.mean_pci[-1] >= target_pci]
-
-    if not reaching():
+        end_pcis[float(known.budgets[0] / 100)] = known.mean_pci[-1]
+    if max(end_pcis.values()) < target_pci:
         unlimited = flat(planner, _UNLIMITED)
         if unlimited.mean_pci[-1] < target_pci:
             return False, unlimited
-        ample = _rounded_up(unlimited.spent.max() / 100)
-        tried[ample] = flat(planner, ample)
-    roots = {math.sqrt(budget): budget for budget in tried}
-
-    def excess(root: float) -> float:
-        budget = roots[root] if root in roots else _rounded_up(root**2)
-        if budget not in tried:
-            tried[budget] = flat(planner, budget)
-        return float(tried[budget].mean_pci[-1] - target_pci)
-
-    if high := min(reaching()):
-        low = max(budget for budget in tried if budget < high)
-        ends = math.sqrt(low), math.sqrt(high)
-        brentq(excess, *ends, rtol=_CLOSE_ENOUGH, maxiter=_MOST_TRIALS, disp=False)
-    return True, tried[min(reaching())]
+        end_pcis[_rounded_up(unlimited.spent.max() / 100)] = unlimited.mean_pci[-1]
+    enough = min(budget for budget, pci in end_pcis.items() if pci >= target_pci)
+    budget, step = _least_reaching(planner, target_pci, end_pcis), 2 * _CLOSE_ENOUGH
+    # The programme that the user would get with that budget must itself reach the target.
+    while (outcome := flat(planner, budget)).mean_pci[-1] < target_pci and budget < enough:
+        budget, step = min(enough, _rounded_up(budget * (1 + step))), 2 * step
+    return True, outcome
 
 
 def scenario_years(name: str, outcome: Outcome, planner: Planner) -> list[ScenarioYear]:

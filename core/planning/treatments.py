@@ -128,7 +128,7 @@ def _treatments(
 
     numeric = [column for column in headings.known if column.field not in ("treatment", *LISTS)]
     mark = decimal_mark(cell for column in numeric for cell in cells(column)) or usual_mark
-    fields: list[dict] = [{"treatment": row[name_at]} for _, row in kept]
+    fields: list[dict] = [{"treatment": " ".join(row[name_at].split())} for _, row in kept]
     for column in numeric:
         for own, value in zip(fields, read_numbers(cells(column), column.heading, lines, mark)):
             if value is not None:

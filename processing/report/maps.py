@@ -92,7 +92,7 @@ def write_labels(layer: Any, field: str, along_lines: bool) -> None:
 
 def names_layer(segments: Sequence[Segment]) -> Any:
     """The names of the longest streets, each on one line. A mere number is no name."""
-    lines = defaultdict(list)
+    lines: dict[str, list] = defaultdict(list)
     for segment in (each for each in segments if not street_of(each).isdigit()):
         lines[street_of(segment)] += list(shapely.get_parts(segment.line))
     longest = [

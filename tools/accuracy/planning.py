@@ -28,7 +28,7 @@ def _halves(data: Path) -> list[np.ndarray]:
 
 
 def _fitted(pairs: np.ndarray) -> Curve:
-    return fit([Decline(*pair, _YEARS_APART) for pair in pairs.tolist()], Curve())
+    return fit([Decline(before, after, _YEARS_APART) for before, after in pairs.tolist()], Curve())
 
 
 def deterioration(data: Path, work: Path) -> None:

@@ -21,7 +21,7 @@ def town_and_city(qgis: QgisProcess, clips: Clips) -> None:
             out / "jobs.gpkg",
             {"UNFUNDED": out / "unfunded.gpkg", "CHARTS": out / "c.html"},
         )
-        runs = {
+        runs: dict[str, dict] = {
             "programme": {
                 "BUDGET": _BUDGET_A_BLOCK * count,
                 "YEARS": years,
