@@ -17,6 +17,7 @@ from .vanishing import aim_by_lines
 # No camera that looks up by more than this shows any road, unless it is upside down.
 _HIGHEST_GAZE_DEG = 18
 _PROBES_FOR_SIGNS = 16
+# How much a sign must differ between the two ways up, and the sliding between the two facings.
 _CLEAR_SIGN, _CLEARLY_SLIDING = 0.15, 0.5
 # A fisheye is preferred if its misfit is under this share of a straight lens's.
 _FISHEYE_DEG, _CLEARLY_LESS = 115, 0.9
@@ -57,8 +58,9 @@ def _horizon(camera: Camera, probes: list[Probe]) -> Pointing:
                 pitch_deg=(first.pitch_deg + second.pitch_deg) / 2,
                 yaw_deg=(first.yaw_deg + second.yaw_deg) / 2,
             )
-            return Pointing(both, float(np.hypot(apart_deg / 2, bias_deg)), moves=find is aim)
-    return Pointing(camera, doubt_deg=None, moves=False)
+            doubt_deg = float(np.hypot(apart_deg / 2, bias_deg))
+            return Pointing(camera=both, doubt_deg=doubt_deg, moves=find is aim)
+    return Pointing(camera=camera, doubt_deg=None, moves=False)
 
 
 def _sliding(camera: Camera, probes: list[Probe]) -> float:
@@ -82,11 +84,9 @@ def _right_way_up(camera: Camera, probes: list[Probe]) -> tuple[Camera, list[Pro
         return camera, probes
     over = replace(camera, pitch_deg=-camera.pitch_deg, yaw_deg=-camera.yaw_deg, upside_down=True)
     turned = [probe.turned_over(camera.size) for probe in probes]
-    if over.pitch_deg > _HIGHEST_GAZE_DEG:
-        return over, turned
     gains = _signs_of_road(over, turned) - _signs_of_road(camera, probes)
+    votes = np.sign(gains[np.abs(gains) > _CLEAR_SIGN]).sum() + (over.pitch_deg > _HIGHEST_GAZE_DEG)
     # No one sign will do: trees slide by overhead, and a road may be brighter than they are.
-    votes = np.sign(gains[np.abs(gains) > _CLEAR_SIGN]).sum()
     return (over, turned) if votes >= 2 else (camera, probes)
 
 
@@ -108,7 +108,10 @@ def find_pointing(
     found = _horizon(camera, probes) if lens_known else _with_better_lens(camera, probes)
     if found.doubt_deg is None:
         return found, probes
-    camera, probes = _right_way_up(found.camera, probes)
+    aimed, probes = _right_way_up(found.camera, probes)
+    if aimed.pitch_deg < -_HIGHEST_GAZE_DEG:
+        return Pointing(camera=camera, doubt_deg=None, moves=False), probes
+    camera = aimed
     if found.moves:
         return replace(found, camera=camera), probes
     # With the horizon known from the lines, the road itself may yet be seen to move.

@@ -21,14 +21,19 @@ _USUAL_LANE_M = Measured(value=3.5, doubt=0.1)
 _USUAL_HEIGHT_M = Measured(value=Camera.height_m, doubt=0.25)
 # Lenses that keep lines straight are mostly phones', and those that bend them are wider.
 _USUAL_FOVS_DEG, _USUAL_FOV_DOUBT = (Camera.fov_deg, 95), 0.22
+_USUAL_PITCH_DEG, _USUAL_PITCH_DOUBT_DEG = Camera.pitch_deg, 20
+# A bend runs from 0 to 1: where a lens counts as straight and as bent, and the doubt of a guess.
+_STRAIGHT_AND_BENT, _UNKNOWN_BEND = (0.1, 0.7), 0.4
 _FOVS_DEG, _HEIGHTS_M = np.arange(35.0, 151), np.arange(50, 401) / 100
 # The same range of lenses, as shares of the picture's long side.
 _FOCAL_LENGTHS = np.geomspace(0.27, 1.6, 130)
+# A pitch is measured with a phone held against the camera, if at all.
 _GIVEN_PITCH_DOUBT_DEG = 1.5
 # Things three standard errors apart are at odds. Kerbs pass for lanes, so those get two.
 _AT_ODDS, _LANES_AT_ODDS = 9, 4
 # No fit is believed that takes a camera further than this from any usual one.
 _UNHEARD_OF = 16
+# A fit is at a bound if it costs this much more one step inside.
 _AT_BOUND = 0.2
 # The largest doubt of a value that is called estimated, as chosen on simulated drives.
 _SURE = 0.08
@@ -36,8 +41,6 @@ _SURE = 0.08
 _LEAST_JUDGED_PITCH_DEG = 13
 # A value in more doubt than this is little better than what is usual.
 _HELPFUL = 0.16
-_USUAL_PITCH_DEG, _USUAL_PITCH_DOUBT_DEG = Camera.pitch_deg, 20
-_UNKNOWN_BEND = 0.4
 
 
 @dataclass(frozen=True)
@@ -156,7 +159,7 @@ class _Grid:
     def _usual_cost(self) -> np.ndarray:
         evidence = self._evidence
         bent = self._bend * (evidence.bend_doubt is not None)
-        usual_deg = np.interp(bent, [0.1, 0.7], _USUAL_FOVS_DEG)
+        usual_deg = np.interp(bent, _STRAIGHT_AND_BENT, _USUAL_FOVS_DEG)
         cost = (np.log(self._fov_deg / usual_deg) / _USUAL_FOV_DOUBT) ** 2
         cost += ((self._pitch_deg - _USUAL_PITCH_DEG) / _USUAL_PITCH_DOUBT_DEG) ** 2
         if evidence.bend_doubt is not None:

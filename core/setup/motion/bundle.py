@@ -20,7 +20,7 @@ from .road_flow import SeenMotion, TopView, turns
 _OTHER_POINTS = 50
 # A point is heeded within this many times the usual miss, which is never taken as under a floor.
 _HEEDED_MISSES, _LEAST_MISS_PX = 2, 0.08
-_STEPS = 7
+_STEPS, _LONGEST_STEP = 7, 0.5
 _NUDGE = 1e-3
 _FEWEST_PROBES, _FEWEST_ROAD_POINTS = 2 * PARTS, 5
 # The unknowns that all probes share. The lever is how far the camera is ahead of the rear axle.
@@ -74,8 +74,10 @@ class _Bundle:
         self.missed_by = np.concatenate(
             [self.owner[: self.road_points].repeat(2), self.owner[self.road_points :]]
         )
-        self.usual = np.array(
-            [camera.pitch_deg, 0, 0, usual_bend(camera), _USUAL_LEVER_M * camera.way]
+        lever_m = _USUAL_LEVER_M * camera.way
+        self.usual = np.array([camera.pitch_deg, 0, 0, usual_bend(camera), lever_m])
+        self.first = np.array(
+            [camera.pitch_deg, camera.yaw_deg, camera.roll_deg, bend_of(camera), lever_m]
         )
         self.usual_own = np.zeros((len(probes), len(_OWN_STRAYS)))
         self.usual_own[:, _SPEED] = np.log(np.nan_to_num(speeds, nan=np.nanmedian(speeds)))
@@ -139,6 +141,28 @@ class _Bundle:
         coupling = np.linalg.inv(matrix)[_BEND]
         return np.asarray(step - beyond * coupling / coupling[_BEND])
 
+    def solve(self, turn_rates: np.ndarray) -> tuple[np.ndarray, ...]:
+        """The shared unknowns, the probes' own, and the doubts of the shared and of the turns."""
+        shared, own, count = self.first, self.usual_own.copy(), len(self.first)
+        own[:, _TURN] = turn_rates
+        shared_and_right = np.r_[:count, -1]
+        for _ in range(_STEPS):
+            systems = self.equations(shared, own)
+            covariance = np.linalg.inv(systems[:, count:, count:-1])
+            # How each probe's own unknowns follow the shared ones, which eliminates them.
+            follows = covariance @ systems[:, count:, shared_and_right]
+            reduced = systems[:, :count, shared_and_right] - systems[:, :count, count:-1] @ follows
+            step = self.step(shared, reduced)
+            own += np.clip(
+                follows[..., -1] - follows[..., :-1] @ step, -_LONGEST_STEP, _LONGEST_STEP
+            )
+            last, shared = shared, shared + step
+        # The jackknife: the last step again, without each part of the drive in turn.
+        parts = np.array_split(np.arange(len(own)), PARTS)
+        without = [self.step(last, np.delete(reduced, part, axis=0)) for part in parts]
+        doubts = np.std(without, axis=0) * np.sqrt(PARTS - 1)
+        return shared, own, doubts, np.sqrt(covariance[:, _TURN, _TURN])
+
 
 def adjust(camera: Camera, probes: list[Probe]) -> Adjusted | None:
     """None where too little of the road is seen to move as a road would."""
@@ -152,44 +176,20 @@ def adjust(camera: Camera, probes: list[Probe]) -> Adjusted | None:
     bundle = _Bundle(
         camera, [probes[i] for i in used], [road[i] for i in used], (driven_m / gaps_s)[used]
     )
-    shared = np.array(
-        [
-            camera.pitch_deg,
-            camera.yaw_deg,
-            camera.roll_deg,
-            bend_of(camera),
-            _USUAL_LEVER_M * camera.way,
-        ]
-    )
-    own, count = bundle.usual_own.copy(), len(shared)
-    own[:, _TURN] = (turned / gaps_s)[used]
-    for _ in range(_STEPS):
-        systems = bundle.equations(shared, own)
-        covariance = np.linalg.inv(systems[:, count:, count:-1])
-        others = np.r_[:count, -1]
-        follows = covariance @ systems[:, count:, others]
-        reduced = systems[:, :count, others] - systems[:, :count, count:-1] @ follows
-        step = bundle.step(shared, reduced)
-        own += np.clip(follows[..., -1] - follows[..., :-1] @ step, -0.5, 0.5)
-        last, shared = shared, shared + step
-    parts = np.array_split(np.arange(len(used)), PARTS)
-    without = [bundle.step(last, np.delete(reduced, part, axis=0)) for part in parts]
-    doubts = np.std(without, axis=0) * np.sqrt(PARTS - 1)  # the jackknife
-    turn_errors = np.sqrt(covariance[:, _TURN, _TURN])
+    shared, own, doubts, turn_errors = bundle.solve((turned / gaps_s)[used])
+    miss_px = float(np.median(np.abs(bundle.misses_px(shared, own)[: 2 * bundle.road_points])))
+    if not miss_px < _WORST_MISS_PX:
+        return None
+    points_a_probe = len(bundle.owner) / len(used)
     motion = SeenMotion(
         time_s=np.array([probes[i].time_s for i in used]),
         speed=np.where(on_road[used], np.exp(own[:, _SPEED]), np.nan),
         turn=np.where(turn_errors < _VAGUEST_TURN, own[:, _TURN], np.nan),
     )
-    miss_px = float(np.median(np.abs(bundle.misses_px(shared, own)[: 2 * bundle.road_points])))
-    if not miss_px < _WORST_MISS_PX:
-        return None
     return Adjusted(
         camera=bundle.camera_at(shared),
         motion=motion,
         pitch_doubt_deg=float(doubts[_PITCH_DEG]),
         bend_doubt=float(doubts[_BEND]),
-        turn_doubt=float(
-            np.linalg.norm(_TURN_BIASES * [1, miss_px, len(used) / len(bundle.owner)])
-        ),
+        turn_doubt=float(np.linalg.norm(_TURN_BIASES * [1, miss_px, 1 / points_a_probe])),
     )
