@@ -155,7 +155,7 @@ def describe(setup: Setup) -> list[tuple[str, str]]:
     origins = {
         "given": tr("given"),
         "estimated": tr("estimated from the footage"),
-        "remembered": tr("from this camera's other drives, which this footage bears out"),
+        "remembered": tr("from this camera's other drives"),
         "file": tr("from the lens data in the file"),
         "lanes": tr("assumed from a lane 3.5 m wide: the footage could not confirm it"),
         "rough": tr("a rough guess from the footage, so set it if you know"),
