@@ -245,6 +245,13 @@ def test_a_fit_at_a_bound_is_neither_called_estimated_nor_used(turns):
     assert 55 < weighed.camera.fov_deg < 80
 
 
+@pytest.mark.parametrize(("turns", "lane_m"), [(0.6, 3.6), (1, 6)])
+def test_of_doubtful_turns_and_a_lane_at_odds_the_likelier_is_believed(turns, lane_m):
+    camera = Camera((640, 360), 1.4, 10, 80)
+    evidence = replace(straight_evidence(camera, lane_m), turn_ratio=Measured(turns, 0.12))
+    assert weigh(evidence, {}).camera.height_m == pytest.approx(1.4, rel=0.05)
+
+
 def test_with_nothing_to_go_by_the_camera_is_the_usual_one():
     weighed = weigh(Evidence(camera=Camera((640, 360))), {})
     assert set(weighed.sources.values()) == {"assumed"}

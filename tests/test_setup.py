@@ -56,6 +56,14 @@ def test_steady_driving_falls_back_on_the_metadata_or_refuses():
             find_clock(route, 60, hints_s, seen(STEADY))
 
 
+def test_a_few_chance_speeds_set_no_clock(long_route):
+    time_s = np.arange(0, 60, 0.8)
+    flukes = np.full(len(time_s), np.nan)
+    flukes[::6] = long_route.motion(START_S + 500 + time_s[::6])[0]
+    motion = SeenMotion(time_s, flukes, np.full(len(time_s), np.nan))
+    assert find_clock(long_route, 60, [START_S], motion).start_s == START_S
+
+
 def test_another_drive_is_not_lined_up():
     route = Route(Fixes(*replace(LONG, seed=9, stop_at_s=None, lead_s=1800).fixes(noise_m=3)))
     with pytest.raises(InputError, match="VIDEO_START"):

@@ -8,7 +8,7 @@ import numpy as np
 from scipy.ndimage import median_filter, minimum_filter1d
 
 from ..tracks.route import Route
-from .motion.agreement import Agreement
+from .motion.agreement import LEAST_SEEN, Agreement
 from .motion.road_flow import SeenMotion
 
 _COARSE_S = 0.5
@@ -43,7 +43,7 @@ class MotionMatch:
         self._series = []
         for channel, values in enumerate((seen.speed, seen.turn)):
             time_s, values = seen.time_s[np.isfinite(values)], values[np.isfinite(values)]
-            if len(values) >= _LEAST_PROBES:
+            if len(values) >= max(_LEAST_PROBES, LEAST_SEEN * len(seen.time_s)):
                 strays = np.abs(values - median_filter(values, 5, mode="nearest"))
                 sane = strays <= 8 * np.median(strays) + (0.35 * values.mean(), 0.3)[channel]
                 self._series.append((channel, time_s[sane], values[sane]))

@@ -23,8 +23,8 @@ _CLEAR_SIGN, _CLEARLY_SLIDING = 0.15, 0.5
 _FISHEYE_DEG, _CLEARLY_LESS = 115, 0.9
 # The halves of a drive that disagree by more than this have found no horizon at all.
 _FARTHEST_APART_DEG = 6
-# How far the horizon is out even where they agree: by the flow, and by the road's lines.
-_FLOW_BIAS_DEG, _LINES_BIAS_DEG = 0.6, 1.0
+# How far the horizon may be out even where they agree.
+_HORIZON_BIAS_DEG = 1.0
 
 
 @dataclass(frozen=True)
@@ -43,10 +43,7 @@ class Pointing:
 
 def _horizon(camera: Camera, probes: list[Probe]) -> Pointing:
     moving = [probe for probe in probes if is_moving(probe)]
-    for find, used, bias_deg in (
-        (aim, moving, _FLOW_BIAS_DEG),
-        (aim_by_lines, probes, _LINES_BIAS_DEG),
-    ):
+    for find, used in ((aim, moving), (aim_by_lines, probes)):
         middle = len(used) // 2
         first, second = find(camera, used[:middle]), find(camera, used[middle:])
         if not (first and second and first.rear == second.rear):
@@ -58,7 +55,7 @@ def _horizon(camera: Camera, probes: list[Probe]) -> Pointing:
                 pitch_deg=(first.pitch_deg + second.pitch_deg) / 2,
                 yaw_deg=(first.yaw_deg + second.yaw_deg) / 2,
             )
-            doubt_deg = float(np.hypot(apart_deg / 2, bias_deg))
+            doubt_deg = float(np.hypot(apart_deg / 2, _HORIZON_BIAS_DEG))
             return Pointing(camera=both, doubt_deg=doubt_deg, moves=find is aim)
     return Pointing(camera=camera, doubt_deg=None, moves=False)
 

@@ -117,6 +117,7 @@ class _Grid:
         self._along = self._across * self._zoom * slant
         self._cost = np.zeros(self._across.shape)
         self.overruled: set[str] = set()
+        self.lanes_at_odds = False
 
     def _add(self, name: str, cost: np.ndarray) -> None:
         """Unless it is at odds with what came before, or would drive the answer to a bound."""
@@ -148,8 +149,10 @@ class _Grid:
         return _USUAL_LANE_M.doubted(lane_m.doubt).cost(lane_m.value * self._across)
 
     def add_lanes(self) -> None:
-        cost = self._lane_cost()
-        if cost is not None and (self._cost + cost).min() < self._cost.min() + _LANES_AT_ODDS:
+        if (cost := self._lane_cost()) is None:
+            return
+        self.lanes_at_odds = (self._cost + cost).min() > self._cost.min() + _LANES_AT_ODDS
+        if not self.lanes_at_odds:
             self._cost = self._cost + cost
 
     def lane_misfit(self) -> float | None:
@@ -170,6 +173,9 @@ class _Grid:
 
     def add_the_usual(self) -> None:
         self._cost = self._cost + self._usual_cost()
+
+    def least_cost(self) -> float:
+        return float(self._cost.min())
 
     def best(self) -> Camera:
         row, column = np.unravel_index(self._cost.argmin(), self._cost.shape)
@@ -206,9 +212,7 @@ def _source(by_footage: float, with_lanes: float) -> str:
     return "rough" if by_footage < _HELPFUL else "assumed"
 
 
-def weigh(evidence: Evidence, fixed: Mapping[str, float]) -> Weighed:
-    """A `fixed` height or field of view is kept. A fixed pitch is only a clue to the lens."""
-    grid = _Grid(evidence, fixed)
+def _weighed(grid: _Grid) -> Weighed:
     grid.add_footage()
     by_footage = grid.doubts()
     lane_misfit = grid.lane_misfit()
@@ -221,3 +225,16 @@ def weigh(evidence: Evidence, fixed: Mapping[str, float]) -> Weighed:
         overruled=frozenset(grid.overruled),
         lane_misfit=lane_misfit,
     )
+
+
+def weigh(evidence: Evidence, fixed: Mapping[str, float]) -> Weighed:
+    """A `fixed` height or field of view is kept. A fixed pitch is only a clue to the lens."""
+    grid = _Grid(evidence, fixed)
+    weighed = _weighed(grid)
+    sure = "estimated" in (weighed.sources["height_m"], weighed.sources["fov_deg"])
+    if sure or not (grid.lanes_at_odds and evidence.turn_ratio):
+        return weighed
+    # Either the lane or the doubtful turns are wrong: believe whichever gives the likelier camera.
+    without_turns = _Grid(replace(evidence, turn_ratio=None), fixed)
+    by_lanes = _weighed(without_turns)
+    return by_lanes if without_turns.least_cost() < grid.least_cost() else weighed

@@ -167,6 +167,7 @@ def setup(data: Path, work: Path) -> None:
             f"pitch {found.pitch_deg - true.pitch_deg:+.1f}, height "
             f"{found.height_m / true.height_m - 1:+.0%},",
             f"field of view {found.fov_deg - true.fov_deg:+.0f} of {true.fov_deg:.0f},",
+            f"{result.setup.camera_source},",
             f"lengths within 20%: {sum(e <= 0.2 for e in errors)} of {len(errors)}",
             flush=True,
         )

@@ -11,8 +11,8 @@ from .road_flow import SeenMotion
 _LEAST_SPEED_M_S = 2.5
 # How far the parts of a drive differ in their speeds' ratio: at best, and on the wrong track.
 _SPEED_DOUBT, _WRONG_SPEEDS = 0.02, 0.18
-# Where the road is seen to move in a smaller share of the probes, those are likely to be flukes.
-_LEAST_SEEN = 0.35
+#: What is seen in a smaller share of the probes is likely to be flukes.
+LEAST_SEEN = 0.5
 # The GPS rounds a corner off, but keeps the angle turned over about this long.
 _SMOOTHING_S = 2.0
 # Even so, a track loses up to this share of its turns for each metre of noise smoothed away.
@@ -37,7 +37,7 @@ class Agreement:
         ratios = speed[both] / seen.speed[both]
         #: The GPS's speed over the speed seen.
         self.speed_ratio = (
-            agreed(ratios, _SPEED_DOUBT) if both.sum() > _LEAST_SEEN * driving.sum() else None
+            agreed(ratios, _SPEED_DOUBT) if both.sum() > LEAST_SEEN * driving.sum() else None
         )
         both = driving & np.isfinite(seen.turn)
         time_s, self._gps, self._seen = time_s[both], turn[both], seen.turn[both]
