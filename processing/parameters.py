@@ -145,7 +145,7 @@ def labelled_images() -> list[Any]:
         folder(
             "INPUT",
             tr("Folder of labelled images"),
-            tr("With boxes.csv, Pascal VOC files, YOLO text files, or one folder per class."),
+            tr("With boxes.csv, COCO, Pascal VOC or YOLO files, or one folder per class."),
         ),
         advanced(
             file("LABELS", tr("Table of boxes"), tr("A boxes.csv that is not in the folder."), True)
@@ -177,11 +177,16 @@ def detector() -> list[Any]:
 
 def recording() -> list[Any]:
     return [
-        file("VIDEO", tr("Video"), tr("The camera's original MP4, MOV, AVI, MKV or TS file.")),
+        file(
+            "VIDEO", tr("Video"), tr("The camera's original MP4, MOV, AVI, MKV, WebM or TS file.")
+        ),
         file(
             "TRACK",
             tr("GPS track"),
-            tr("GPX, NMEA, KML, KMZ, TCX, FIT, GeoJSON or CSV. Leave blank for a GoPro with GPS."),
+            tr(
+                "GPX, NMEA, KML, TCX, FIT, a table or a point layer. Leave blank if the camera has "
+                "GPS, or if the track lies beside the video under its name."
+            ),
             True,
         ),
     ]
@@ -327,7 +332,9 @@ def record(help_text: str = "") -> Any:
 
 def videos_folder() -> Any:
     return folder(
-        "INPUT", tr("Folder of videos and tracks"), tr("Folders inside it are searched too.")
+        "INPUT",
+        tr("Folder of videos and tracks"),
+        tr("A memory card, or geotagged photographs too. Folders inside it are searched."),
     )
 
 
