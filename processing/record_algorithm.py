@@ -28,9 +28,9 @@ class _AsStored(QgsProcessingLayerPostProcessorInterface):
     # Python must hold each one until QGIS has called it.
     _waiting: ClassVar[list[_AsStored]] = []
 
-    def __init__(self, visible: bool) -> None:
+    def __init__(self, layer: record_layers.Unopened) -> None:
         super().__init__()
-        self._visible = visible
+        self._layer = layer
         self._waiting.append(self)
 
     def postProcessLayer(self, layer: Any, context: Any, feedback: Any) -> None:
@@ -39,7 +39,8 @@ class _AsStored(QgsProcessingLayerPostProcessorInterface):
 
         def switch() -> None:
             if node := root.findLayer(layer_id):
-                node.setItemVisibilityChecked(self._visible)
+                node.setItemVisibilityChecked(self._layer.visible)
+                node.setExpanded(self._layer.expanded)
 
         QTimer.singleShot(0, switch)
 
@@ -85,22 +86,16 @@ class RecordAlgorithm(Algorithm):
         if record and project:
             record_layers.refresh(record, project)
             record_layers.refresh_mosaics(record, project)
-            missing = [
-                *(
-                    (layer.address(record), layer.title, layer.visible)
-                    for layer in record_layers.not_yet_open(record, project)
-                ),
-                *record_layers.mosaics_not_yet_open(record, project),
-            ]
-            for order, (address, title, visible) in enumerate(reversed(missing)):
-                hint = (
-                    QgsProcessingUtils.LayerHint.Raster
-                    if isinstance(address, Path)
-                    else QgsProcessingUtils.LayerHint.Vector
+            for order, layer in enumerate(reversed(record_layers.not_yet_open(record, project)), 1):
+                hints = QgsProcessingUtils.LayerHint
+                details = QgsProcessingContext.LayerDetails(
+                    layer.title,
+                    project,
+                    "RECORD",
+                    hints.Raster if layer.is_raster else hints.Vector,
                 )
-                details = QgsProcessingContext.LayerDetails(title, project, "RECORD", hint)
                 details.forceName, details.groupName = True, record.stem
                 details.layerSortKey = order
-                details.setPostProcessor(_AsStored(visible))
-                context.addLayerToLoadOnCompletion(str(address), details)
+                details.setPostProcessor(_AsStored(layer))
+                context.addLayerToLoadOnCompletion(layer.address, details)
         return super().postProcessAlgorithm(context, feedback)

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from contextlib import closing
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from qgis.core import QgsProviderRegistry, QgsRasterLayer, QgsVectorLayer
 
@@ -19,6 +19,8 @@ from .open_layers import showing
 
 # What each layer's form lets an engineer change.
 _CRACK_DECISIONS = ("status", "class", "severity", "count", "length_m", "area_m2", "note")
+# Whose legends are unfolded.
+_EXPANDED = ("cracks", "blocks")
 _BLOCK_DECISIONS = ("pci_set", "note")
 
 
@@ -117,16 +119,25 @@ def refresh_mosaics(record: Path, project: Any) -> None:
             layer.triggerRepaint()
 
 
-def mosaics_not_yet_open(record: Path, project: Any) -> list[tuple[Path, str, bool]]:
-    """The latest first, each with its title and whether it is the one to show."""
+class Unopened(NamedTuple):
+    address: str
+    title: str
+    visible: bool
+    expanded: bool
+    is_raster: bool = False
+
+
+def not_yet_open(record: Path, project: Any) -> list[Unopened]:
+    """Topmost first. Of the mosaics, only the latest is shown."""
+    tables = {table_shown(layer) for layer in showing([record], project)}
+    layers = [
+        Unopened(each.address(record), each.title, each.visible, each.table in _EXPANDED)
+        for each in record_layers()
+        if each.opened and each.table not in tables
+    ]
     years, shown = mosaics_of(record), _open_mosaics(project)
-    return [
-        (path, tr("Mosaic {year}", year=year or ""), year == max(years))
+    return layers + [
+        Unopened(str(path), tr("Mosaic {year}", year=year or ""), year == max(years), False, True)
         for year, path in reversed(years.items())
         if path.resolve() not in shown
     ]
-
-
-def not_yet_open(record: Path, project: Any) -> list[RecordLayer]:
-    tables = {table_shown(layer) for layer in showing([record], project)}
-    return [each for each in record_layers() if each.opened and each.table not in tables]

@@ -7,7 +7,7 @@ from html import escape
 from pathlib import Path
 from typing import Any
 
-from qgis.core import QgsProject, QgsVectorLayer
+from qgis.core import QgsProject, QgsRasterLayer, QgsVectorLayer
 from qgis.PyQt.QtCore import QObject, QTimer, pyqtSlot
 
 from .. import libraries
@@ -29,13 +29,14 @@ def show_record(record: Path) -> None:
         raise InputError(tr("{name} is not a PaveTrace record.", name=record.name))
     project = QgsProject.instance()
     record_layers.dress(record)
-    if missing := record_layers.not_yet_open(record, project):
-        group = project.layerTreeRoot().insertGroup(0, record.stem)
-        for described in missing:
-            layer = project.addMapLayer(
-                QgsVectorLayer(described.address(record), described.title), False
-            )
-            group.addLayer(layer).setItemVisibilityChecked(described.visible)
+    if not (missing := record_layers.not_yet_open(record, project)):
+        return
+    group = project.layerTreeRoot().insertGroup(0, record.stem)
+    for each in missing:
+        layer = (QgsRasterLayer if each.is_raster else QgsVectorLayer)(each.address, each.title)
+        node = group.addLayer(project.addMapLayer(layer, False))
+        node.setItemVisibilityChecked(each.visible)
+        node.setExpanded(each.expanded)
 
 
 class EditWatcher(QObject):

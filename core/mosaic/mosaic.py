@@ -25,7 +25,17 @@ from ..town.geopackage import GeoPackage
 from ..video.threads import single_threaded_libraries
 from .meshes import enlarged, mesh
 from .strips import PIXEL_M, WIDTH_PX, StripPicture, from_webp, to_webp
-from .tile_file import COARSEST, FINEST, REACH_M, TILE_PX, Tile, TileFile, on_plane, tiles_at
+from .tile_file import (
+    COARSEST,
+    FINEST,
+    PAINTED,
+    REACH_M,
+    TILE_PX,
+    Tile,
+    TileFile,
+    on_plane,
+    tiles_at,
+)
 
 # Each transaction takes this many strips, so that a stopped run keeps its work.
 _STRIPS_AT_ONCE = 20
@@ -68,7 +78,7 @@ class _Mosaic:
 
     def changes(self) -> list[str]:
         """The strips to take off, and then those to put on."""
-        painted = {key for (key,) in self._file.db.run("SELECT DISTINCT strip FROM painted")}
+        painted = {key for (key,) in self._file.db.run(f"SELECT DISTINCT strip FROM {PAINTED}")}  # nosec B608
         return sorted(painted - self._strips.keys()) + [
             key for key in self._strips if key not in painted
         ]
@@ -107,7 +117,7 @@ class _Mosaic:
         return to_webp(picture) if picture.any() else None
 
     def _keys_on(self, tile: Tile) -> list[str]:
-        rows = self._file.db.run("SELECT strip FROM painted WHERE x = ? AND y = ?", *tile)
+        rows = self._file.db.run(f"SELECT strip FROM {PAINTED} WHERE x = ? AND y = ?", *tile)  # nosec B608
         return sorted((key for (key,) in rows if key in self._rank), key=self._rank.__getitem__)
 
     def _repaint(self, tiles: list[Tile]) -> None:
@@ -134,10 +144,10 @@ class _Mosaic:
         for key in keys:
             if key in self._strips:
                 own = sorted(self._tiles_under(self._strips[key]))
-                db.insert("painted", ({"strip": key, "x": x, "y": y} for x, y in own))
+                db.insert(PAINTED, ({"strip": key, "x": x, "y": y} for x, y in own))
             else:
-                own = [(row["x"], row["y"]) for row in db.select("painted", "strip", [key])]
-                db.delete("painted", "strip", [key])
+                own = [(row["x"], row["y"]) for row in db.select(PAINTED, "strip", [key])]
+                db.delete(PAINTED, "strip", [key])
             tiles.update(dict.fromkeys(own))
         self._repaint(list(tiles))
         self._file.note_extent()

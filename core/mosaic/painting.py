@@ -23,7 +23,7 @@ _FEATHER_PX = 9
 _BEHIND_PX = 500
 _EVEN_GREY = 128
 # Light is evened over about this far, which keeps patches and takes out exposure and sheen.
-_LIGHT_OVER_M = 0.8
+_LIGHT_OVER_M = 1.0
 _MOST_GAIN = 4.0
 
 
@@ -41,11 +41,8 @@ def _evenly_lit(picture: np.ndarray, cover: np.ndarray) -> np.ndarray:
         cv2.resize(picture, size, interpolation=cv2.INTER_AREA).astype(np.float32).mean(axis=2) + 4
     )
     over = _LIGHT_OVER_M / PIXEL_M / _MESH_PX
-    # By its logarithm, so that white paint does not darken the road beside it.
-    total, weights = (
-        cv2.GaussianBlur(layer, (0, 0), over) for layer in (np.log(light) * weight, weight)
-    )
-    gain = np.minimum(_EVEN_GREY / np.exp(total / (weights + 1e-6)), _MOST_GAIN)
+    total, weights = (cv2.GaussianBlur(layer, (0, 0), over) for layer in (light * weight, weight))
+    gain = np.minimum(_EVEN_GREY / (total / (weights + 1e-6) + 1e-6), _MOST_GAIN)
     gain = cv2.resize(gain.astype(np.float32), picture.shape[1::-1])
     return cv2.multiply(picture, cv2.merge([gain] * 3), dtype=cv2.CV_8U)
 

@@ -18,11 +18,13 @@ FINEST, COARSEST = 19, 9
 REACH_M = TILE_M * 2 ** (FINEST - 1)
 # Any number that is no EPSG code.
 _CRS_ID = 100_000
+# GDAL takes any other name for a vector layer, and then gives QGIS no CRS for the raster.
+MIDDLE, PAINTED = "gpkgext_pavetrace_middle", "gpkgext_pavetrace_painted"
 _TABLES = (
-    Table("middle", {"lon": "float", "lat": "float"}, listed=False),
+    Table(MIDDLE, {"lon": "float", "lat": "float"}, listed=False),
     # Which strips lie on each tile.
     Table(
-        "painted", {"strip": "str", "x": "int", "y": "int"}, listed=False, indexes=["strip", "x, y"]
+        PAINTED, {"strip": "str", "x": "int", "y": "int"}, listed=False, indexes=["strip", "x, y"]
     ),
 )
 _RASTER_TABLES = (
@@ -61,17 +63,17 @@ class TileFile:
     def __init__(self, db: GeoPackage, lon: float, lat: float) -> None:
         """A file that is new gets its middle near the place given."""
         self.db = db
-        new = not db.column_names("middle")
+        new = not db.column_names(MIDDLE)
         middle = (
             [round(lon, 2), round(lat, 2)]
             if new
-            else list(db.run("SELECT lon, lat FROM middle").fetchone())
+            else list(db.run(f"SELECT lon, lat FROM {MIDDLE}").fetchone())  # nosec B608
         )
         self.plane = LocalPlane(np.array([middle]))
         if new:
             db.run("BEGIN IMMEDIATE")
             self._create()
-            db.insert("middle", [dict(zip(("lon", "lat"), middle))])
+            db.insert(MIDDLE, [dict(zip(("lon", "lat"), middle))])
             self.note_extent()
             db.run("COMMIT")
 
@@ -130,7 +132,7 @@ class TileFile:
                 self.db.run("INSERT INTO mosaic VALUES (NULL, ?, ?, ?, ?)", zoom, *tile, data)
 
     def note_extent(self) -> None:
-        query = "SELECT min(x), max(y) + 1, max(x) + 1, min(y) FROM painted"
+        query = f"SELECT min(x), max(y) + 1, max(x) + 1, min(y) FROM {PAINTED}"  # nosec B608
         middle = 2 ** (FINEST - 1)
         blank = (middle, middle + 1, middle + 1, middle)
         sides = [side or instead for side, instead in zip(self.db.run(query).fetchone(), blank)]

@@ -29,6 +29,7 @@ from ..records import (
     Segment,
     condition,
 )
+from ..scanning.reasons import COARSEST_RATED_MM, FINEST_FOUND_MM
 from ..times import date_or_none, seconds_or_nan
 from . import pci
 from .network import RoadLine
@@ -46,7 +47,7 @@ _MOST_SPOILED = 0.1
 _COARSER_SHARE = 0.9
 # Footage that shows the first width hides no crack of note. At the second it may hide a fine one
 # all along each lane.
-_HIDING_MM = (3, 12)
+_HIDING_MM = (FINEST_FOUND_MM, COARSEST_RATED_MM)
 _HIDDEN_CRACK = Crack(lon=0, lat=0, kind="longitudinal", severity="low")
 # The standard counts a wider hole as several of this area.
 _ONE_POTHOLE_M2 = 0.5

@@ -96,7 +96,7 @@ class Looker:
             road=road,
             reason=reason,
             light=cv2.mean(grey, view.analysed.view(np.uint8))[0],
-            edges=Edges(whole, view),
+            edges=Edges(whole, view, frame.quantiser()),
             overhead=self.overhead.of(grey, road),
             sightings=sightings,
             surface_odds=surface.surface_odds(whole, view, detector) if judged else None,

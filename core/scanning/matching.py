@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -9,6 +10,7 @@ import cv2
 import numpy as np
 
 from .overhead import PIXEL_M, Overhead, OverheadView, changing, evened
+from .poses import rigid
 
 _COARSE = 2
 _COARSE_M = _COARSE * PIXEL_M
@@ -21,10 +23,10 @@ STILL_M = 0.25
 _MAYBE_STILL, _SURELY_STILL = 0.55, 0.85
 # Peaks in standard deviations. The best of the shifts near the GPS's is about 3.5 by chance, and
 # the best of them all about 4.5.
-_CLEAR_AS_EXPECTED, _CLEAR_ANYWHERE = 4.8, 7.0
+_CLEAR_AS_EXPECTED, _CLEAR_ANYWHERE = 4.7, 6.5
 _EXPECTED_WITHIN_M, _EXPECTED_WITHIN_SHARE = 0.3, 0.25
-# The GPS rounds corners off, so other turns are tried, in radians, where its own finds nothing.
-_TURN_ERRORS = (0, 0.08, -0.08)
+# The GPS rounds corners off by such radians, and a bump stretches a level camera's view so much.
+_TURN_ERRORS, _STRETCHES = (0.08, -0.08), (0.93, 1.07)
 # Bounce and a wrong pitch stretch one view against the next, but no more than this.
 _MOST_STRAIN = np.array([[0.15, 0.12], [0.2, 0.3]])
 _LEAST_CORRELATION = 0.25
@@ -67,9 +69,22 @@ def _halved(picture: np.ndarray) -> np.ndarray:
     return cv2.resize(whole, (columns, rows), interpolation=cv2.INTER_AREA)
 
 
-def _turning(shape: tuple[int, ...], turn: float) -> np.ndarray:
-    """Turns a picture about its middle, as the road turns before a car that turns left."""
-    return cv2.getRotationMatrix2D(((shape[1] - 1) / 2, (shape[0] - 1) / 2), -np.degrees(turn), 1)
+def _about_middle(shape: tuple[int, ...], linear: np.ndarray) -> np.ndarray:
+    middle = np.subtract(shape[::-1], 1) / 2
+    return np.column_stack([linear, middle - linear @ middle])
+
+
+def _guesses(turn: float, last: Match | None) -> Iterator[np.ndarray]:
+    """How the later view may be turned and stretched against the earlier, the likeliest first."""
+
+    def turned(by: float, stretch: float = 1) -> np.ndarray:
+        # A change of pitch stretches the road twice as much along as across.
+        return rigid(by, np.zeros(2))[:2, :2] * (stretch, stretch**2)
+
+    yield turned(turn)
+    yield turned(0) if last is None else last.to_earlier[:2, :2]
+    yield from (turned(turn, stretch) for stretch in _STRETCHES)
+    yield from (turned(turn + error) for error in _TURN_ERRORS)
 
 
 def _sums(
@@ -96,16 +111,19 @@ class Matcher:
         self._overlap = (1 - np.abs(self._advances_m) / self.depth_m)[:, None]
 
     def _peak(
-        self, earlier: Texture, later: Texture, expected_m: float, turn: float
+        self, earlier: Texture, later: Texture, expected_m: float, linear: np.ndarray
     ) -> tuple[float, np.ndarray]:
         """By how much the best moving shift is clear, and that shift as (columns, rows)."""
         shape = later.coarse.shape
-        turned = cv2.warpAffine(later.coarse, _turning(shape, turn), shape[::-1])
+        turned = cv2.warpAffine(later.coarse, _about_middle(shape, linear), shape[::-1])
         scores = _sums(earlier.coarse, turned, self._shifts) / np.sqrt(self._overlap)
+        # What stays put is as like itself at one shift as at the opposite, and real motion is not.
+        opposite = scores[::-1, ::-1].clip(0)
         moving = np.abs(self._advances_m) > STILL_M + _COARSE_M
-        scores /= scores[moving].std() + 1e-9
+        scores = (scores - opposite) / (scores[moving].std() + 1e-9)
         slack_m = _EXPECTED_WITHIN_M + _EXPECTED_WITHIN_SHARE * abs(expected_m)
-        expected = np.abs(self._advances_m - expected_m) < slack_m
+        within_reach = abs(expected_m) < self._advances_m[-1] + _EXPECTED_WITHIN_M
+        expected = (np.abs(self._advances_m - expected_m) < slack_m) & within_reach
         needed = np.where(moving, np.where(expected, _CLEAR_AS_EXPECTED, _CLEAR_ANYWHERE), np.inf)
         margins = scores - needed[:, None]
         row, column = np.unravel_index(margins.argmax(), margins.shape)
@@ -126,13 +144,13 @@ class Matcher:
         middle = self._to_car @ (*np.divide(self._size, 2), 1)
         return Match(to_earlier, warp, float((to_earlier @ middle - middle)[1]), correlation)
 
-    def _refined(self, earlier: Texture, later: Texture, rigid: np.ndarray) -> Match | None:
+    def _refined(self, earlier: Texture, later: Texture, guess: np.ndarray) -> Match | None:
         """An affine fit of the shared road, where that is plain enough to give one."""
         rows = np.arange(self._size[1])
-        landing = rigid[1] @ [np.full_like(rows, self._size[0] / 2), rows, np.ones_like(rows)]
+        landing = guess[1] @ [np.full_like(rows, self._size[0] / 2), rows, np.ones_like(rows)]
         shared = rows[(landing >= 0) & (landing < len(rows))]
         crop = np.array([[1, 0, 0], [0, 1, shared[0]], [0, 0, 1]])
-        warp, template = (rigid @ crop).astype(np.float32), earlier.fine[shared[0] : shared[-1] + 1]
+        warp, template = (guess @ crop).astype(np.float32), earlier.fine[shared[0] : shared[-1] + 1]
         try:
             for smoothing in (9, 1):
                 correlation, warp = cv2.findTransformECC(
@@ -140,23 +158,23 @@ class Matcher:
                 )
         except cv2.error:  # which is how it says that the pictures do not correlate
             return None
-        strain = np.abs(warp[:, :2] - rigid[:, :2])
+        strain = np.abs(warp[:, :2] - guess[:, :2])
         if correlation < _LEAST_CORRELATION or (strain > _MOST_STRAIN).any():
             return None
         return self._match(warp @ np.linalg.inv(crop), correlation)
 
     def match(
-        self, earlier: Texture, later: Texture, expected_m: float, turn: float
+        self, earlier: Texture, later: Texture, expected_m: float, turn: float, last: Match | None
     ) -> Match | None:
-        """`expected_m` and `turn`, in radians to the left, are by the GPS."""
+        """`expected_m` and `turn`, in radians to the left, are the GPS's. `last` is recent."""
         stillness = self._stillness(earlier, later)
-        if stillness >= _SURELY_STILL:
-            return self._match(np.eye(2, 3), stillness)
-        near_enough = abs(expected_m) <= (1 - LEAST_OVERLAP) * self.depth_m + _EXPECTED_WITHIN_M
-        for tried in (turn + other for other in _TURN_ERRORS if near_enough):
-            margin, shift = self._peak(earlier, later, expected_m, tried)
-            if margin > 0:
-                onto_earlier = _turning(later.detail.shape, tried)
+        if stillness < _SURELY_STILL and abs(expected_m) < self.depth_m:
+            for linear in _guesses(turn, last):
+                margin, shift = self._peak(earlier, later, expected_m, linear)
+                onto_earlier = _about_middle(later.detail.shape, linear)
                 onto_earlier[:, 2] += _COARSE * shift
-                return self._refined(earlier, later, cv2.invertAffineTransform(onto_earlier))
+                if margin > 0 and (
+                    match := self._refined(earlier, later, cv2.invertAffineTransform(onto_earlier))
+                ):
+                    return match
         return self._match(np.eye(2, 3), stillness) if stillness >= _MAYBE_STILL else None

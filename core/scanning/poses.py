@@ -65,7 +65,9 @@ class Pose:
 def next_pose(earlier: Pose, to_earlier: np.ndarray, seam_m: float) -> Pose:
     """`seam_m` is how far ahead of the car the nearest road lies: behind it, for a rear camera."""
     to_later, seam = np.linalg.inv(to_earlier), np.array([[0, seam_m]])
-    ours, theirs = (seam, moved(seam, to_earlier)) if seam_m > 0 else (moved(seam, to_later), seam)
+    # The middle of the seam, in the later view's metres and in the earlier's.
+    ours = seam if seam_m > 0 else moved(seam, to_later) * (0, 1)
+    theirs = moved(ours, to_earlier)
     turned = rigid(float(np.arctan2(-to_earlier[0, 1], to_earlier[1, 1])), np.zeros(2))
     turned[:2, 2] = (theirs - moved(ours, turned))[0]
     entry_m, earlier.exit_m = float(ours[0, 1]), float(theirs[0, 1])

@@ -18,6 +18,8 @@ WET, FROZEN, REVERSING = "wet or dirty", "frozen", "reversing"
 NO_GPS, NOT_FILMED = "no GPS", "not filmed"
 #: Road is rated only where a crack this narrow would show. The second means that none would.
 COARSEST_RATED_MM, NOTHING_SHOWS_MM = 12.0, 100.0
+#: The narrowest dusty crack that the detector finds in perfect footage.
+FINEST_FOUND_MM = 8.0
 _WORTH_A_WARNING_KM = 0.01
 
 

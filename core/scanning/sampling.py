@@ -61,14 +61,10 @@ class ByDistance:
 
 
 class AtTimes:
-    """The frame at each of some times, or a keyframe up to `slack_s` away, which costs less.
+    """The frame at each of some times, or a keyframe up to `slack_s` away, which costs less."""
 
-    With `then_s`, also the first frame at least that much later.
-    """
-
-    def __init__(self, times_s: Sequence[float], slack_s: float = 0, then_s: float = 0) -> None:
-        self._wanted_s = sorted(times_s, reverse=True)
-        self._slack_s, self._then_s = slack_s, then_s
+    def __init__(self, times_s: Sequence[float], slack_s: float = 0) -> None:
+        self._wanted_s, self._slack_s = sorted(times_s, reverse=True), slack_s
         self.not_before_s = self._wanted_s[-1]
 
     def choose(self, times_s: np.ndarray, next_s: float) -> list[int]:
@@ -77,8 +73,7 @@ class AtTimes:
             wanted_s = self._wanted_s.pop()
             near_keyframe = wanted_s - times_s[0] <= self._slack_s and not chosen
             index = 0 if near_keyframe else int(np.abs(times_s - wanted_s).argmin())
-            later = int(np.searchsorted(times_s, times_s[index] + self._then_s))
-            if later < len(times_s) and (not chosen or index > chosen[-1]):
-                chosen += sorted({index, later})
+            if not chosen or index > chosen[-1]:
+                chosen.append(index)
         self.not_before_s = self._wanted_s[-1] if self._wanted_s else np.inf
         return chosen

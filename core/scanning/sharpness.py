@@ -84,9 +84,12 @@ def _blur_of_texture(fine: np.ndarray, coarse: np.ndarray) -> float | None:
 
 
 class Edges:
-    """A frame from just above the horizon down, in tiles. Energies have shape (4, tiles)."""
+    """A frame from just above the horizon down, in tiles. Energies have shape (4, tiles).
 
-    def __init__(self, frame: np.ndarray, view: RoadView) -> None:
+    `quantiser` is the step to which compression rounded it, where that is known.
+    """
+
+    def __init__(self, frame: np.ndarray, view: RoadView, quantiser: float = 0) -> None:
         camera = view.camera
         pixel_mm = view.usual_pixel_mm * camera.size[0] / frame.shape[1]
         scale = min(1, pixel_mm / _JUDGED_PIXEL_MM, _WIDEST_PX / frame.shape[1])
@@ -103,6 +106,8 @@ class Edges:
         grey = grey.astype(np.float32)
         fine, coarse = _bends(grey, _FINE_PX), _bends(grey, _COARSE_PX)
         self.pixel_mm = pixel_mm / scale
+        #: What compression threw away, as grey levels of noise on a pixel of the view.
+        self.lost = quantiser / np.sqrt(12) * view.usual_pixel_mm / _VIEW_PIXEL_MM
         self._fine, self._coarse = (
             np.array([_tile_means(bend * bend, _TILE_PX) for bend in bends])
             for bends in (fine, coarse)

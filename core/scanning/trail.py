@@ -28,6 +28,7 @@ _SPARE_M = 8.0
 # The pictures' metres, which rest on the camera's height, are scaled by the GPS's over this many
 # steps. They start as true, and a slow car's GPS is left out.
 _SCALE_STEPS, _SCALE_PRIOR, _LEAST_SPEED_M_S = 41, [1.0] * 4, 3.0
+_SCALE_LIMITS = (0.4, 2.5)
 # The errors of a step, as shares of it: the picture's from bounce, and the GPS's. The GPS's grows
 # besides by the second, with its noise and without.
 _PICTURE_ERROR, _GPS_ERROR, _GPS_ERROR_PER_NOISE, _GPS_ERROR_M_S = 0.04, 0.02, 1.5, 0.15
@@ -111,7 +112,7 @@ class Trail:
 
     def _matched_length_m(self, seen_m: float, gps_step_m: float, took_s: float) -> float:
         if gps_step_m > _LEAST_SPEED_M_S * took_s:
-            self._ratios.append(seen_m / gps_step_m)
+            self._ratios.append(float(np.clip(seen_m / gps_step_m, *_SCALE_LIMITS)))
         seen_m /= median(self._ratios)
         drift_m = took_s * (_GPS_ERROR_M_S + _GPS_ERROR_PER_NOISE * self._route.noise_m)
         ours, theirs = (_PICTURE_ERROR * seen_m) ** 2, (_GPS_ERROR * seen_m) ** 2 + drift_m**2

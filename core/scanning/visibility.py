@@ -4,21 +4,21 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import TypeVar
 
-import cv2
 import numpy as np
 
 from .matching import STILL_M
 from .odometry import Step
-from .overhead import OverheadView, evened
+from .overhead import OverheadView
 from .reasons import (
     BLURRED,
     COARSE,
     COARSEST_RATED_MM,
     DARK,
+    FINEST_FOUND_MM,
     FROZEN,
     HAZY,
     NOISY,
@@ -27,10 +27,11 @@ from .reasons import (
 )
 from .sharpness import NO_GRAIN, Edges, Grain, moving_grain
 from .sightings import Sighting
+from .staying import Likeness, likeness, staying_put
 
 # Each of these alone costs the detector about a tenth of the real cracking that it finds: a blur on
-# the road, noise in grey levels, and this share of the usual contrast.
-_LIMITING_BLUR_MM, _LIMITING_NOISE, _LIMITING_CONTRAST = 8.5, 11.0, 0.38
+# the road, noise and compression in grey levels, and this share of the usual contrast.
+_LIMITING_BLUR_MM, _LIMITING_NOISE, _LIMITING_LOSS, _LIMITING_CONTRAST = 8.5, 11.0, 8.0, 0.42
 # In grey levels: the range of a usual frame, and the strength of usual grain.
 _USUAL_RANGE, _USUAL_GRAIN = 110, 0.8
 # A blur within this many pixels is the camera's own size, not its focus.
@@ -38,12 +39,8 @@ _SHARP_PX = 0.7
 _DIM = 60
 _NEIGHBOURS = 2
 # One view is judged with its neighbours, unless it is this much worse.
-_STANDS_OUT = 1.5
-# What stays put: its patch of the overhead, its correlation, and its strength in grey levels.
-_PATCH_PX, _STAYS_PUT, _FAINTEST_MARK = (9, 21), 0.5, 1.5
-# Such marks are joined across these gaps, as a crack could not be followed between them.
-_GAP_PX = (21, 21)
-_MOST_STAYING = 0.35
+_STANDS_OUT = 1.25
+_MOST_STAYING = 0.28
 _FAR_STUCK_M = 10
 # In grey levels. Sharp asphalt has about half this detail, and blurred asphalt a tenth.
 _ROUGH = 3.0
@@ -76,13 +73,15 @@ class Verdict:
 
 @dataclass
 class _Evidence:
-    """From a look and the one before. `staying` has three layers, which `_staying` names."""
+    """From a look and the one before."""
 
     step: Step
     grain: Grain
     moving_tiles: np.ndarray
-    staying: np.ndarray | None
+    likeness: Likeness | None
     stuck: bool
+    finest_mm: float = np.nan
+    limit: str = BLURRED
 
 
 def _with_neighbours(items: Iterable[Item], each_side: int) -> Iterator[tuple[list[Item], int]]:
@@ -112,25 +111,9 @@ def _evidence(steps: Iterable[Step]) -> Iterator[_Evidence]:
                 grain = moving_grain(before.look.overhead, step.look.overhead, step.match)
             if driven_m > 2 * STILL_M and not step.missed:
                 moving_tiles = ~step.look.edges.staying(before.look.edges)
-                marks = [each.texture.changing for each in (before, step)]
-                even = [evened(mark) for mark in marks]
-                staying = np.dstack(
-                    [marks[0] * marks[1], even[0] * even[1], (even[0] ** 2 + even[1] ** 2) / 2]
-                )
+                staying = likeness(before.texture, step.texture, step.match)
         yield _Evidence(step, grain, moving_tiles, staying, stuck)
         before = step
-
-
-def _staying(window: list[_Evidence]) -> np.ndarray | None:
-    """The overhead's pixels that show the same thing in view after view."""
-    layers = [each.staying for each in window if each.staying is not None]
-    if not layers:
-        return None
-    strength, alike, energy = cv2.split(cv2.blur(sum(layers) / len(layers), _PATCH_PX))
-    # The fewer the pairs, the likelier they are to agree by chance.
-    bar = max(_STAYS_PUT, 0.8 / np.sqrt(len(layers)))
-    marks = ((alike > bar * energy) & (strength > _FAINTEST_MARK**2)).astype(np.uint8)
-    return cv2.dilate(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones(_GAP_PX)), np.ones((5, 5)))
 
 
 def finest_crack(
@@ -142,53 +125,73 @@ def finest_crack(
         max(edges.contrast(moving_tiles) / _USUAL_RANGE, grain.strength / _USUAL_GRAIN), 0.01, 2
     )
     # Fine grain that moves with the road is no noise, and shows through whatever there is.
-    noise = edges.noise() if np.isnan(grain.blur_mm) else 0
+    noise, lost = np.divide((edges.noise(), edges.lost), min(contrast, 1)) * np.isnan(grain.blur_mm)
     dim = light < _DIM
     losses = [
         (blur_mm / _LIMITING_BLUR_MM, COARSE if blur_mm < _SHARP_PX * edges.pixel_mm else BLURRED),
-        (noise / _LIMITING_NOISE / min(contrast, 1), DARK if dim else NOISY),
+        (noise / _LIMITING_NOISE, DARK if dim else NOISY),
+        (lost / _LIMITING_LOSS, COARSE),
         (_LIMITING_CONTRAST / contrast, DARK if dim else HAZY),
     ]
     loss = float(np.sum([share**3 for share, _ in losses]) ** (1 / 3))
     worst = max(losses, key=lambda pair: np.nan_to_num(pair[0], nan=1))[1]
-    return float(np.minimum(COARSEST_RATED_MM * loss, NOTHING_SHOWS_MM)), worst
+    hidden_mm = loss * np.sqrt(COARSEST_RATED_MM**2 - FINEST_FOUND_MM**2)
+    return float(np.minimum(np.hypot(FINEST_FOUND_MM, hidden_mm), NOTHING_SHOWS_MM)), worst
 
 
-def _finest_by_look(evidence: Iterable[_Evidence]) -> Iterator[tuple[_Evidence, float, str]]:
+def _with_finest(evidence: Iterable[_Evidence]) -> Iterator[_Evidence]:
     for window, place in _with_neighbours(evidence, 1):
         own, look = window[place], window[place].step.look
         moving_tiles = np.logical_and.reduce(
             [each.moving_tiles for each in window[place : place + 2]]
         )
-        yield own, *finest_crack(look.edges, moving_tiles, own.grain, look.light)
+        own.finest_mm, own.limit = finest_crack(look.edges, moving_tiles, own.grain, look.light)
+        yield own
+
+
+def _finest_among(window: list[_Evidence], own: _Evidence) -> tuple[float, str]:
+    known = sorted((each.finest_mm, each.limit) for each in window if np.isfinite(each.finest_mm))
+    usual_mm, limit = known[len(known) // 2] if known else (NOTHING_SHOWS_MM, own.limit)
+    return (
+        (own.finest_mm, own.limit) if own.finest_mm > _STANDS_OUT * usual_mm else (usual_mm, limit)
+    )
+
+
+def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[Verdict]:
+    for window, place in _with_neighbours(evidence, _NEIGHBOURS):
+        step, look = window[place].step, window[place].step.look
+        staying = staying_put([each.likeness for each in window if each.likeness])
+        road = look.road if staying is None else look.road & ~overhead.in_view(staying)
+        lost = np.count_nonzero(look.road) - np.count_nonzero(road)
+        finest_mm, limit = _finest_among(window, window[place])
+        verdict = Verdict(
+            step=step,
+            road=road,
+            reason=look.reason,
+            spoiled=limit if finest_mm > COARSEST_RATED_MM else None,
+            finest_mm=finest_mm,
+            sightings=[seen for seen in look.sightings if road[seen.pixels].mean() >= 0.5],
+        )
+        if stuck := next(
+            (each.step.missed for each in window[place : place + 2] if each.stuck), None
+        ):
+            verdict = replace(_covered(verdict, stuck), road=np.zeros_like(road), sightings=[])
+        elif lost > _MOST_STAYING * max(np.count_nonzero(look.road), look.road.size / 4):
+            verdict = _covered(verdict, WET)
+        yield verdict
+
+
+def _covered(verdict: Verdict, reason: str) -> Verdict:
+    """What was found there stands only if the road is known to show through."""
+    sightings = verdict.sightings if verdict.step.match else []
+    return replace(
+        verdict, reason=reason, spoiled=reason, finest_mm=NOTHING_SHOWS_MM, sightings=sightings
+    )
 
 
 def judge(steps: Iterable[Step], overhead: OverheadView) -> Iterator[Verdict]:
-    for window, place in _with_neighbours(_finest_by_look(_evidence(steps)), _NEIGHBOURS):
-        evidence = [each for each, _, _ in window]
-        own, own_mm, limit = window[place]
-        look = own.step.look
-        known: list[tuple[float, str]] = sorted(
-            (mm, why) for _, mm, why in window if np.isfinite(mm)
-        )
-        finest_mm, why = known[len(known) // 2] if known else (NOTHING_SHOWS_MM, limit)
-        if own_mm > _STANDS_OUT * finest_mm:
-            finest_mm, why = own_mm, limit
-        staying = _staying(evidence[max(place - 1, 0) : place + 3])
-        road = look.road if staying is None else look.road & ~overhead.in_view(staying)
-        stuck = next((each.step.missed for each in evidence[place : place + 2] if each.stuck), None)
-        if stuck:
-            road = np.zeros_like(road)
-        lost = np.count_nonzero(look.road) - np.count_nonzero(road)
-        covered = lost > _MOST_STAYING * max(np.count_nonzero(look.road), look.road.size / 4)
-        trusted = own.step.match is not None or not covered
-        sightings = [seen for seen in look.sightings if trusted and road[seen.pixels].mean() >= 0.5]
-        too_coarse = finest_mm > COARSEST_RATED_MM
-        yield Verdict(
-            step=own.step,
-            road=road,
-            reason=stuck or (WET if covered else look.reason),
-            spoiled=stuck or (WET if covered else why if too_coarse else None),
-            finest_mm=NOTHING_SHOWS_MM if covered else finest_mm,
-            sightings=sightings,
-        )
+    """Water and dirt do not come and go in a moment, so they spoil the views around them too."""
+    verdicts = _by_view(_with_finest(_evidence(steps)), overhead)
+    for window, place in _with_neighbours(verdicts, _NEIGHBOURS):
+        wet = sum(each.spoiled == WET for each in window) >= _NEIGHBOURS
+        yield _covered(window[place], WET) if wet and not window[place].spoiled else window[place]

@@ -72,7 +72,7 @@ def _samples(
             )
             road, fault = lit_road(grey, view.analysed, found.road)
             if road.sum() >= view.analysed.sum() / 2:
-                edges = Edges(whole, view)
+                edges = Edges(whole, view, frame.quantiser())
                 finest_mm, limit = finest_crack(
                     edges, edges.every_tile(), NO_GRAIN, grey[road].mean()
                 )

@@ -77,7 +77,7 @@ def add_drives(
     with open_record(record, progress.part(0.85, 0.9), create=True) as town:
         if roads is not None or new:
             town.set_roads(roads or [], segment_length_m)
-        clips = by_clip(found.coverage, found.cracks, found.candidates)
+        clips = by_clip(found.coverage, found.cracks, found.candidates, found.strips)
         town.add(replace(clip, model=model, settings=options) for clip in clips)
         town.relocate(found.known)
     shutil.rmtree(unfinished, ignore_errors=True)

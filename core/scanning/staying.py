@@ -1,0 +1,55 @@
+"""What stays put while the road moves: the glass, the bonnet, a time stamp, a lorry ahead."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import cv2
+import numpy as np
+
+from .matching import Match, Texture
+from .overhead import evened
+
+# A mark is judged over this patch of the overhead, by its correlation and its grey levels.
+_PATCH_PX, _STAYS_PUT, _FAINTEST = (9, 21), 0.5, 1.5
+# What one pair of views may reach by chance.
+_CHANCE = 0.8
+# A straight joint looks the same in every view, but the driven shift explains it nearly as well.
+_AS_WELL = 0.7
+# Marks are joined across these gaps, as no crack could be followed between them.
+_GAP_PX, _RIM_PX = (21, 21), (5, 5)
+
+
+class Likeness(NamedTuple):
+    """Products of two overheads. `strength` is in grey levels, and the others are evened."""
+
+    strength: np.ndarray
+    unmoved: np.ndarray
+    carried: np.ndarray
+    energy: np.ndarray
+
+
+def likeness(earlier: Texture, later: Texture, match: Match | None) -> Likeness:
+    ours, theirs = evened(earlier.changing), evened(later.changing)
+    carried = np.zeros_like(ours)
+    if match:
+        size, flags = ours.shape[::-1], cv2.INTER_LINEAR | cv2.WARP_INVERSE_MAP
+        carried = cv2.blur(ours * cv2.warpAffine(theirs, match.warp, size, flags=flags), _PATCH_PX)
+        carried = np.maximum(carried, cv2.warpAffine(carried, match.warp, size))
+    return Likeness(
+        strength=cv2.blur(earlier.changing * later.changing, _PATCH_PX),
+        unmoved=cv2.blur(ours * theirs, _PATCH_PX),
+        carried=carried,
+        energy=cv2.blur((ours * ours + theirs * theirs) / 2, _PATCH_PX),
+    )
+
+
+def staying_put(pairs: Sequence[Likeness]) -> np.ndarray | None:
+    """The overhead's pixels that show the same thing in view after view."""
+    if not pairs:
+        return None
+    strength, unmoved, carried, energy = (sum(layers) / len(pairs) for layers in zip(*pairs))
+    alike = unmoved > max(_STAYS_PUT, _CHANCE / np.sqrt(len(pairs))) * energy
+    marks = (alike & (carried < _AS_WELL * unmoved) & (strength > _FAINTEST**2)).astype(np.uint8)
+    return cv2.dilate(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones(_GAP_PX)), np.ones(_RIM_PX))
