@@ -36,7 +36,7 @@ def test_ground_to_pixels_and_back(camera, right_m, ahead_m):
 
 
 def test_a_camera_that_sees_no_near_road_is_refused():
-    with pytest.raises(InputError, match="640 x 360 pixels.*no road near enough"):
+    with pytest.raises(InputError, match=r"640 x 360 pixels.*no road near enough"):
         RoadView(Camera((640, 360), pitch_deg=-25))
 
 

@@ -6,7 +6,20 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from . import cameras, detectors, drives, footage, frames, methods, networks, reviews
+from . import (
+    cameras,
+    detectors,
+    drives,
+    finest,
+    footage,
+    frames,
+    manoeuvres,
+    methods,
+    mosaics,
+    networks,
+    reviews,
+    spoiled,
+)
 from .chosen import Chosen
 
 
@@ -21,10 +34,14 @@ def sections(chosen: Chosen) -> dict[str, Callable[[Path, Path], None]]:
         "footage": footage.footage,
         "photos": drives.photos,
         "drawn": drives.drawn,
+        "finest": finest.finest,
+        "spoiled": spoiled.spoiled,
+        "mosaics": mosaics.mosaics,
         "cameras": cameras.cameras,
     }
     return {name: partial(section, chosen=chosen) for name, section in of_a_detector.items()} | {
         "methods": methods.methods,
+        "manoeuvres": manoeuvres.manoeuvres,
         "geometry": drives.geometry,
         "setup": drives.setup,
         "matching": networks.matching,

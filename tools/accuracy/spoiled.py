@@ -80,12 +80,17 @@ def _highway(name: str, frames: list[np.ndarray]) -> Clear:
     return Clear(name, frames, 2, Camera(frames[0].shape[1::-1], 2.4, 22, 55), fixes)
 
 
+def cracked_highway(data: Path) -> Clear:
+    with av.open(str(data / "footage/cracked_highway/drive.mp4")) as video:
+        return _highway(
+            "cracked_highway", [f.to_ndarray(format="bgr24") for f in video.decode(video=0)]
+        )
+
+
 def _footage(data: Path, part: str) -> Iterator[Clear]:
     yield _simulated(seed=("tune", "val").index(part))
     if part == "val":
-        with av.open(str(data / "footage/cracked_highway/drive.mp4")) as video:
-            frames = [frame.to_ndarray(format="bgr24") for frame in video.decode(video=0)]
-        yield _highway("cracked_highway", frames)
+        yield cracked_highway(data)
     else:
         photos, pixels = highway_frames(data, part)
         first = np.convolve(pixels[:, 0] > 1000, np.ones(_HIGHWAY_FRAMES), "valid").argmax()

@@ -14,6 +14,7 @@ START_S = 1_780_391_700.0  # 2026-06-02 09:15 UTC
 PLANE = LocalPlane(np.array([[-3.93, 40.42]]))
 _TICK_S = 0.02
 _ROAD_STEP_M = 0.25
+_REVERSE_M_S = 3
 
 
 def correlated_noise(
@@ -37,6 +38,9 @@ class Trip:
     stop_at_s: float | None = None
     lead_s: float = 10
     seed: int = 0
+    #: How long the stop lasts, and for how long in its middle the car reverses.
+    stop_s: float = 5
+    reverse_s: float = 0
 
     def _waves(self, at: np.ndarray, lengths: tuple[float, float], salt: int) -> np.ndarray:
         rng = np.random.default_rng([self.seed, salt])
@@ -52,9 +56,16 @@ class Trip:
         if self.stop_at_s is not None:
             speed *= (
                 1
-                - np.cos(np.clip((np.abs(time_s - self.stop_at_s) - 2.5) / 6, 0, 1) * np.pi / 2)
+                - np.cos(
+                    np.clip((np.abs(time_s - self.stop_at_s) - self.stop_s / 2) / 6, 0, 1)
+                    * np.pi
+                    / 2
+                )
                 ** 2
             )
+            if self.reverse_s:
+                phase = np.clip((time_s - self.stop_at_s) / self.reverse_s, -0.5, 0.5)
+                speed -= _REVERSE_M_S * np.cos(np.pi * phase)
         distance_m = running_total(speed[:-1] * _TICK_S)
         return time_s, distance_m - np.interp(0, time_s, distance_m)
 
