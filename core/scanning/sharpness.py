@@ -19,6 +19,8 @@ _JUDGED_PIXEL_MM, _WIDEST_PX = 5, 960
 _ABOVE_HORIZON = 0.15
 _TILE_PX, _SAMPLED_PX = 24, 3
 _FINE_PX, _COARSE_PX = 1.2, 3.0
+# The coarse scale in a halved picture, less the blur that halving brings.
+_HALVED_COARSE_PX = 1.38
 # What Sobel's own smoothing adds, and a pixel's own breadth, as variances in pixels.
 _SOBEL_VARIANCE, _PIXEL_VARIANCE = 0.4, 0.15
 # The quiet tiles show the noise. An edge stands this far above them, and is credited only with
@@ -104,14 +106,13 @@ class Edges:
             np.resize(green, size) if min(green.shape) < _TILE_PX else green[-size[0] :, : size[1]]
         )
         grey = grey.astype(np.float32)
-        fine, coarse = _bends(grey, _FINE_PX), _bends(grey, _COARSE_PX)
+        fine, coarse = _bends(grey, _FINE_PX), _bends(cv2.pyrDown(grey), _HALVED_COARSE_PX)
         self.pixel_mm = pixel_mm / scale
         #: What compression threw away, as grey levels of noise on a pixel of the view.
         self.lost = quantiser / np.sqrt(12) * view.usual_pixel_mm / _VIEW_PIXEL_MM
-        self._fine, self._coarse = (
-            np.array([_tile_means(bend * bend, _TILE_PX) for bend in bends])
-            for bends in (fine, coarse)
-        )
+        self._fine = np.array([_tile_means(bend * bend, _TILE_PX) for bend in fine])
+        # Bends are four times as strong in a picture of half the size.
+        self._coarse = np.array([_tile_means(bend * bend, _TILE_PX // 2) for bend in coarse]) / 4**2
         self._samples = (fine[0] + fine[1])[::_SAMPLED_PX, ::_SAMPLED_PX].astype(np.float16)
         cells = _tile_means(grey, _TILE_PX // 4).reshape(size[0] // _TILE_PX, 4, -1, 4)
         #: Sixteen grey levels for each tile.

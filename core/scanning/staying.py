@@ -49,7 +49,7 @@ def staying_put(pairs: Sequence[Likeness]) -> np.ndarray | None:
     """The overhead's pixels that show the same thing in view after view."""
     if not pairs:
         return None
-    strength, unmoved, carried, energy = (sum(layers) / len(pairs) for layers in zip(*pairs))
+    strength, unmoved, carried, energy = np.mean(pairs, axis=0)
     alike = unmoved > max(_STAYS_PUT, _CHANCE / np.sqrt(len(pairs))) * energy
     marks = (alike & (carried < _AS_WELL * unmoved) & (strength > _FAINTEST**2)).astype(np.uint8)
     return cv2.dilate(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones(_GAP_PX)), np.ones(_RIM_PX))

@@ -63,8 +63,8 @@ def finest(data: Path, work: Path, chosen: Chosen) -> None:
     soundest = np.argsort(pixels.sum(axis=1), kind="stable")[: 3 * _PICTURES : 3]
     pictures = [cv2.imread(str(photos[index].path)) for index in soundest]
     detector, rng = load_for_survey(chosen.detector, chosen.model), np.random.default_rng(0)
-    ends = (((0.2, 3.2), (0.3, 5.4)), ((-1.0, 4.1), (1.0, 4.2)))
-    lines = [wander(*np.array(ends[n % 2]), rng) for n in range(len(pictures))]
+    ends = np.array([[(0.2, 3.2), (0.3, 5.4)], [(-1.0, 4.1), (1.0, 4.2)]])
+    lines = [wander(ends[n % 2, 0], ends[n % 2, 1], rng) for n in range(len(pictures))]
     for name, strength in (("clear", 0), *_CASES):
         spoil = SPOILERS[name](strength, 0) if strength else together()
         stated_mm, found_mm = [], []

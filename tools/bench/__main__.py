@@ -17,6 +17,7 @@ if __name__ == "__main__":
     work.mkdir(parents=True, exist_ok=True)
     sections = {
         "default": surveys.default_detector,
+        "mosaic": surveys.with_mosaic,
         "survey": surveys.against_peers,
         "long": surveys.long_drives,
         "others": others.every_algorithm,

@@ -92,6 +92,25 @@ def default_detector(qgis: QgisProcess, clips: Clips) -> None:
         print(f"  {name}: {taken_s:.1f} s, {taken_s / TRIP.duration_s:.2f} x the drive", flush=True)
 
 
+def with_mosaic(qgis: QgisProcess, clips: Clips) -> None:
+    video, track = clips.minute(), clips.track()
+    paths = [video.with_name("out") / f"mosaic.{ending}" for ending in ("gpkg", "tif")]
+    cases = [{}, *({"MOSAIC": path} for path in paths)]
+    (plain_s, plain_mb), *others = measure(*(_survey(qgis, video, track, c) for c in cases), runs=1)
+    km = TRIP.distance_m(TRIP.duration_s) / 1000
+    print(f"default survey: {plain_s:.1f} s, {plain_mb:.0f} MB")
+    for path, (seconds, megabytes) in zip(paths, others, strict=True):
+        print(
+            f"  with {path.name}: {seconds / plain_s - 1:+.0%}, {megabytes:.0f} MB,",
+            f"{path.stat().st_size / 1e6 / km:.1f} MB a km",
+            flush=True,
+        )
+    for minutes in (1, 10):
+        given = ALL_GIVEN | {"MOSAIC": paths[0]}
+        ((seconds, megabytes),) = measure(_survey(qgis, clips.repeated(minutes), clips.track(minutes), given), runs=1)
+        print(f"quick detector and a mosaic, {minutes} minutes: {seconds:.0f} s, {megabytes:.0f} MB", flush=True)
+
+
 def against_peers(qgis: QgisProcess, clips: Clips) -> None:
     network, numbers = (
         yolo_peer.write_network(clips.folder / "peer.onnx"),
