@@ -19,8 +19,8 @@ _JUDGED_PIXEL_MM, _WIDEST_PX = 5, 960
 _ABOVE_HORIZON = 0.15
 _TILE_PX, _SAMPLED_PX = 24, 3
 _FINE_PX, _COARSE_PX = 1.2, 3.0
-# The coarse scale in a halved picture, less the blur that halving brings.
-_HALVED_COARSE_PX = 1.38
+# What gives a halved picture the same response to white noise as the coarse scale.
+_HALVED_COARSE_PX = 1.46
 # What Sobel's own smoothing adds, and a pixel's own breadth, as variances in pixels.
 _SOBEL_VARIANCE, _PIXEL_VARIANCE = 0.4, 0.15
 # The quiet tiles show the noise. An edge stands this far above them, and is credited only with
