@@ -40,13 +40,19 @@ def read_blocks(source: Source) -> Rows:
     return rows
 
 
-def read_job_rows(source: Source) -> tuple[list[Job], list[Work]]:
+def _read_jobs(source: Source) -> tuple[list[Job], Job]:
+    """And a row of any kind. A plan has its roads' own fields too, which may be called `year`."""
+    source.require(["treatment", "priority", "funded"])
     rows = read_blocks(source)
-    jobs = _records(source, Job, rows.attributes)
-    for job, block in zip(jobs, rows.records):
-        job.line, job.road_id, job.length_m = block.line, block.road_id, block.length_m
-        job.from_m, job.to_m = block.from_m, block.to_m
-    return jobs, _records(source, Work, rows.attributes)
+    if source.index("mends") >= 0 and source.index("pothole_cost") < 0:
+        jobs = _records(source, Job, rows.attributes)
+        for job, block in zip(jobs, rows.records):
+            job.line = block.line
+        return jobs, jobs[0] if jobs else Job()
+    work = _records(source, Work, rows.attributes)
+    jobs = [job for block, own in zip(rows.records, work) for job in jobs_in(block, own)]
+    first = work[0] if work else Work()
+    return jobs, Job(budget=first.budget, currency=first.currency, prices=first.prices)
 
 
 def _read_years(source: Source | None, record_type: Any) -> list[Any]:
@@ -66,11 +72,10 @@ def read_works(
         if forecast or scenarios:
             raise InputError(tr("Give the programme as well as its forecast or scenarios."))
         return None
-    plan.require(["treatment", "priority", "funded"])
-    rows, work = read_job_rows(plan)
+    pieces, terms = _read_jobs(plan)
     return Works(
-        pieces=jobs_in(rows, work),
-        terms=rows[0] if rows else Job(),
+        pieces=pieces,
+        terms=terms,
         forecast=sorted(_read_years(forecast, ForecastYear), key=lambda row: row.year),
         scenarios=_read_years(scenarios, ScenarioYear),
     )

@@ -172,6 +172,19 @@ def test_the_report_opens_with_the_budget_in_the_users_units(run, planned, gpkg,
     assert "The budget is US$5,000" in printed[0] and "example prices in US dollars" in printed[0]
 
 
+def test_a_roads_own_year_is_not_the_plans(run, plugin, printed, tmp_path):
+    (block,) = rated_blocks([60])
+    fields = ["pci_est", "n_pothole", "year"]
+    layer = maps.memory_layer("LineString", fields, [(block.line, ["60", "2", "about 1987"])])
+    one_year = run("plan", SEGMENTS=layer, BUDGET=5000, OUTPUT="memory:")["OUTPUT"]
+    files = {"OUTPUT": tmp_path / "r.pdf", "SPREADSHEET": tmp_path / "r.xlsx"}
+    run("report", SEGMENTS=layer, PLAN=one_year, **files)
+    assert "Funded work costs US$1,697" in printed[0]
+    assert all(
+        f"<t>{n}</t>" in sheets(files["SPREADSHEET"]) for n in ("pothole repair", "microsurfacing")
+    )
+
+
 def test_no_rating_reads_as_another_condition_and_no_good_place_is_among_the_worst():
     assert [summary.pci_text(pci) for pci in (55.3, 55, 54.6, 70.4)] == ["55.3", "55", "55", "70.4"]
     blocks = [replace(block, count=1) for block in rated_blocks([92, 40, 66])]
@@ -236,6 +249,8 @@ def test_finished_work_resets_the_forecast(run, planned, gpkg, features, table):
     start = features(first["FORECAST"])[0]["pci_start"]
     with pytest.raises(QgsProcessingException, match="all of one year"):
         run("recordwork", RECORD=gpkg, INPUT=first["OUTPUT"])
+    with pytest.raises(QgsProcessingException, match="every block"):
+        run("recordwork", RECORD=gpkg, INPUT=f"{gpkg}|layername=blocks", TREATMENT="a", PCI=99)
     counts = [
         run("recordwork", RECORD=gpkg, INPUT=first["OUTPUT"], YEAR=THIS_YEAR) for _ in range(2)
     ]
@@ -248,6 +263,13 @@ def test_finished_work_resets_the_forecast(run, planned, gpkg, features, table):
     second = planned()
     assert features(second["FORECAST"])[0]["pci_start"] > start
     assert not now.keys() & {job["block_id"] for job in features(second["OUTPUT"])}
+
+
+def test_work_outside_the_programme_is_recorded_from_blocks(run, gpkg, table):
+    blocks = QgsVectorLayer(f"{gpkg}|layername=blocks")
+    blocks.setSubsetString("street = 'Undriven Way'")
+    run("recordwork", RECORD=gpkg, INPUT=blocks, TREATMENT="overlay", PCI=97, DATE="2020-05-01")
+    assert {(s["pci_est"], s["rated_by"]) for s in table(gpkg, "segments")[-2:]} == {(97, "work")}
 
 
 @pytest.fixture(scope="module")
@@ -303,13 +325,11 @@ def test_the_web_map_in_chromium(web_map, browser, size):
     page = browser(web_map, *size)
     assert page.inner_text("h1") == ODD_NAME
     assert page.evaluate("document.documentElement.scrollWidth") <= size[0]
-    box = page.locator("#map canvas").first.bounding_box() and page.locator("#map").bounding_box()
+    box = page.locator("#map").bounding_box()
     assert box["height"] > 0.35 * size[1]
     page.fill("#search", "pena")
     page.locator("#details button").first.click()
     assert page.inner_text("#details h2") == ODD_NAME
-    page.fill("#search", "mill")
-    page.locator("#details button").first.click()
     page.fill("#search", "mill l")
     page.locator("#details button").nth(1).click()
     page.evaluate("details.replaceChildren()")

@@ -14,6 +14,7 @@ from ..errors import InputError
 from ..language import tr
 from ..records import Segment
 from ..tables import listed
+from ..units import units
 from .courses import NONE
 from .doubt import doubts
 from .effects import Offer
@@ -43,7 +44,7 @@ def pricing(policy: Policy) -> dict[str, Any]:
     return {"prices": OWN_PRICES, "currency": policy.currency or None}
 
 
-def _place(segments: Sequence[Segment] | Sequence[Job]) -> dict[str, Any]:
+def place_of(segments: Sequence[Segment] | Sequence[Job]) -> dict[str, Any]:
     first, last = segments[0], segments[-1]
     line = first.line
     if len(segments) > 1 and line is not None:
@@ -72,7 +73,7 @@ class _Lister:
 
     def _job(self, members: list[int], year: int, **facts: Any) -> tuple[Job, list[int]]:
         job = Job(
-            **_place([self.planner.segments[index] for index in members]),
+            **place_of([self.planner.segments[index] for index in members]),
             **self._pricing,
             year=self.policy.start.year + year,
             budget=float(self.optimum.outcome.budgets[year] / 100),
@@ -239,7 +240,7 @@ def gain_pct(benefit: float, of_worst_first: float) -> float:
 def joined(parts: Sequence[Job]) -> Job:
     """Those of one priority as one job."""
     parts = sorted(parts, key=lambda part: part.from_m)
-    values = vars(parts[0]) | _place(parts)
+    values = vars(parts[0]) | place_of(parts)
     for name in ("cost", "benefit", "treated_m2", "crack_m", "potholes"):
         if values[name] is not None:
             values[name] = round(sum(getattr(part, name) or 0 for part in parts), 2)
@@ -247,12 +248,18 @@ def joined(parts: Sequence[Job]) -> Job:
         if all(getattr(part, name) is not None for part in parts) and values["length_m"]:
             total = sum(getattr(part, name) * part.length_m for part in parts)
             values[name] = round(total / values["length_m"], 1)
-    doubtful = next((part for part in parts if part.uncertain), parts[0])
-    return replace(Job(**values), uncertain=doubtful.uncertain, reason=doubtful.reason)
+    told = next((part for part in parts if part.uncertain), parts[0])
+    reason = told.reason
+    if not told.funded or any(part.reason != reason for part in parts):
+        start, end = (units().length.text(m, 0) for m in (told.from_m, told.to_m))
+        reason = tr(
+            "Of its part from {start} to {end}: {reason}", start=start, end=end, reason=reason
+        )
+    return replace(Job(**values), uncertain=told.uncertain, reason=reason)
 
 
 def by_priority(jobs: Sequence[Job]) -> list[Job]:
-    """Neighbours that are let together as one. The reason is that of one of their pieces."""
+    """Neighbours that are let together as one."""
     parts = defaultdict(list)
     for job in jobs:
         parts[job.priority, job.mends != POTHOLES].append(job)

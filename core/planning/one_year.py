@@ -12,7 +12,7 @@ from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Segment
 from .courses import NONE
-from .jobs import by_priority, gain_pct, list_jobs, pricing
+from .jobs import by_priority, gain_pct, list_jobs, place_of, pricing
 from .lots import area_m2, crack_m
 from .planner import Planner, whole_cents
 from .policy import Policy
@@ -65,19 +65,23 @@ def _work(jobs: list[Job]) -> Work:
     return work
 
 
-def jobs_in(rows: Sequence[Job], work: Sequence[Work]) -> list[Job]:
-    """From the rows of a plan or a programme, read both ways. Potholes are jobs of their own."""
-    jobs = []
-    for row, own in zip(rows, work):
-        if own.pothole_cost and row.mends != POTHOLES:
-            filling, _, rest = row.treatment.partition(AND)
-            blank = replace(row, treated_m2=None, crack_m=None, benefit=0, uncertain=False)
-            jobs.append(replace(blank, treatment=filling, mends=POTHOLES, cost=own.pothole_cost))
-            jobs[-1].pci_after = None
-            row = replace(row, treatment=rest, potholes=None, cost=row.cost - own.pothole_cost)
-        if row.treatment:
-            jobs.append(row)
-    return jobs
+def jobs_in(segment: Segment, work: Work) -> list[Job]:
+    """A row of a plan, of this version or an earlier one. Its potholes are a job of their own."""
+    if not work.treatment:
+        return []
+    own = {name: value for name, value in vars(work).items() if value is not None}
+    pothole_cost = own.pop("pothole_cost", 0)
+    job = Job(**place_of([segment]), **own, pci_est=segment.pci_est)
+    if job.mends is None:
+        job.mends, job.treated_m2 = Treatment(job.treatment).mends, area_m2(segment)
+    if job.mends == POTHOLES or not pothole_cost:
+        return [job]
+    filling, _, rest = job.treatment.partition(AND)
+    blank = replace(job, treated_m2=None, crack_m=None, benefit=0, uncertain=False, pci_after=None)
+    return [
+        replace(blank, treatment=filling, mends=POTHOLES, cost=pothole_cost),
+        replace(job, treatment=rest, potholes=None, cost=round(job.cost - pothole_cost, 2)),
+    ]
 
 
 def plan(

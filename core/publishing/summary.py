@@ -19,7 +19,7 @@ from .palette import CONDITION_COLOURS, label
 from .places import defects_on, extent_of, gravest_first, street_of
 
 Table = list[list[Any]]
-WORST_PLACES = 6
+WORST_PLACES, EARLY_DEFECTS = 6, 2
 
 
 @dataclass
@@ -118,15 +118,30 @@ def road_table(roads: list[list[Segment]]) -> Table:
     return [[tr("Road"), tr("Mean PCI"), *lengths], *rows]
 
 
-def worst_places(segments: Sequence[Segment], cracks: Sequence[Crack], most: int) -> list[Place]:
-    """The lowest-rated segments that are not good, each with its gravest defect."""
-    ailing = [s for s in segments if s.pci_est is not None and condition(s.pci_est) != "good"]
-    worst = sorted(ailing, key=lambda segment: segment.pci_est or 0)[:most]
+def _with_photographs(segments: Sequence[Segment], cracks: Sequence[Crack]) -> list[Place]:
     pictured = [crack for crack in cracks if crack.counted and crack.snapshot]
     return [
         Place(segment, next(iter(gravest_first(own)), None))
-        for segment, own in zip(worst, defects_on(worst, pictured))
+        for segment, own in zip(segments, defects_on(segments, pictured))
     ]
+
+
+def _lowest_first(segments: Sequence[Segment], good: bool) -> list[Segment]:
+    rated = [
+        s for s in segments if s.pci_est is not None and (condition(s.pci_est) == "good") == good
+    ]
+    return sorted(rated, key=lambda segment: segment.pci_est or 0)
+
+
+def worst_places(segments: Sequence[Segment], cracks: Sequence[Crack], most: int) -> list[Place]:
+    """The lowest-rated segments that are not good, each with its gravest defect."""
+    return _with_photographs(_lowest_first(segments, good=False)[:most], cracks)
+
+
+def early_defects(segments: Sequence[Segment], cracks: Sequence[Crack], most: int) -> list[Place]:
+    """On road that is still good, where mending is cheap."""
+    flawed = [segment for segment in _lowest_first(segments, good=True) if segment.count]
+    return [place for place in _with_photographs(flawed[:most], cracks) if place.crack]
 
 
 def place_table(places: Sequence[Place]) -> Table:

@@ -34,7 +34,7 @@ def quantity_table(jobs: Iterable[Job]) -> Table:
         quantity, unit = quantity_of(job)
         totals[str(job.year or ""), title_of(job.treatment), unit][street_of(job)] += quantity
     rows = [
-        [year, treatment, street, round(quantity, 1), unit]
+        [year, treatment, street, round(quantity, 1) if quantity % 1 else int(quantity), unit]
         for (year, treatment, unit), streets in sorted(totals.items())
         for street, quantity in (*sorted(streets.items()), (tr("Total"), sum(streets.values())))
     ]
@@ -51,6 +51,8 @@ class Works:
     scenarios: list[ScenarioYear] = field(default_factory=list)
 
     def __post_init__(self) -> None:
+        if self.pieces and not self.funded and self.terms.year:
+            raise InputError(tr("Those are the jobs that were not funded. Give the programme."))
         for years in (self.forecast, self._own_scenario):
             spent = sum(row.spent for row in years)
             if years and abs(spent - sum(job.cost for job in self.funded)) > 1:
@@ -83,16 +85,22 @@ class Works:
 
     def _spending(self) -> str:
         spent = money(sum(job.cost for job in self.funded), self.currency)
-        budgets = {row.year: row.budget for row in self.forecast or self._own_scenario} or {
-            job.year: job.budget for job in self.pieces if job.year and job.budget is not None
-        }
-        if budgets:
+        if years := self.forecast or self._own_scenario:
             return tr(
                 "The programme for {years} spends {spent} of a budget of {budget}.",
-                years="–".join(map(str, sorted({min(budgets), max(budgets)}))),
+                years="–".join(map(str, sorted({years[0].year, years[-1].year}))),
+                spent=spent,
+                budget=money(sum(row.budget for row in years), self.currency),
+            )
+        if budgets := {job.year: job.budget or 0 for job in self.funded if job.year}:
+            return tr(
+                "Work is planned in {years}, for {spent}. Those years' budgets come to {budget}.",
+                years=", ".join(map(str, sorted(budgets))),
                 spent=spent,
                 budget=money(sum(budgets.values()), self.currency),
             )
+        if not self.pieces:
+            return tr("No work is funded.")
         needed = money(sum(job.cost for job in self.pieces), self.currency)
         told = tr(
             "Funded work costs {funded}, out of {needed} needed.", funded=spent, needed=needed
@@ -109,8 +117,10 @@ class Works:
             last = self.forecast[-1]
             notes.append(
                 tr(
-                    "By the end of {year} the mean PCI is forecast to be {pci}, against {none} "
-                    "with no work, and needed work left undone would cost {backlog}.",
+                    "By the end of {year} the mean PCI is forecast to go from {start} to {pci}, "
+                    "against {none} with no work, and needed work left undone would cost "
+                    "{backlog}.",
+                    start=pci_text(last.pci_start),
                     year=last.year,
                     pci=pci_text(last.mean_pci),
                     none=pci_text(last.pci_no_work),

@@ -77,19 +77,29 @@ class RecordWork(RecordAlgorithm):
             jobs = _jobs(source, inputs)
             day = survey_day(inputs.text("DATE")) if inputs.text("DATE") else date.today()
             with open_record(record, inputs.progress) as town:
+                every_block = 1 < town.db.value("SELECT count(*) FROM blocks") <= len(jobs)
+                if every_block and not jobs[0].funded:
+                    raise InputError(
+                        tr(
+                            "That is every block of the town. Select those that were treated, and "
+                            "tick Selected features only."
+                        )
+                    )
                 blocks, defects = finished_work.record_jobs(town, jobs, day)
         return {"BLOCKS_TREATED": blocks, "DEFECTS_REPAIRED": defects}
 
 
 def _jobs(source: Source, inputs: Inputs) -> list[Any]:
+    from ...core.planning.jobs import place_of
+    from ...core.planning.results import Job
     from ...core.planning.treatments import POTHOLES, Treatment
-    from ..planning_layers import read_job_rows, read_works
+    from ..planning_layers import read_blocks, read_works
 
     treatment, pci, year = inputs.text("TREATMENT"), inputs.number("PCI"), inputs.number("YEAR")
     if source.index("funded") >= 0 and (works := read_works(source)):
         jobs = [job for job in works.funded if year in (None, job.year or year)]
     else:
-        jobs, _ = read_job_rows(source)
+        jobs = [Job(**place_of([block])) for block in read_blocks(source).records]
     if not jobs or len({job.year for job in jobs}) > 1:
         raise InputError(
             tr("Select the funded jobs that are finished, all of one year, or give that year.")

@@ -111,8 +111,8 @@ def _condition(pages: Pages, contents: Contents) -> None:
     _note_cut(pages, MOST_STRIPS, len(rated))
 
 
-def _places(pages: Pages, places: list[summary.Place]) -> None:
-    pages.heading(tr("Worst places"), room=80)
+def _places(pages: Pages, heading: str, places: list[summary.Place]) -> None:
+    pages.heading(heading, room=80)
     for first in range(0, len(places), 2):
         pair = places[first : first + 2]
         photos = [Path(place.crack.snapshot or "") if place.crack else Path() for place in pair]
@@ -160,6 +160,8 @@ def write_pdf(contents: Contents, path: Path, project: Any) -> None:
         _programme(pages, contents, contents.works, background)
     _condition(pages, contents)
     if contents.places:
-        _places(pages, contents.places)
+        _places(pages, tr("Worst places"), contents.places)
+    if early := summary.early_defects(contents.segments, contents.cracks, summary.EARLY_DEFECTS):
+        _places(pages, tr("Early defects on good road"), early)
     _method(pages, contents)
     pages.save(path)
