@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import glob
 import sqlite3
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
@@ -57,6 +58,12 @@ def _tiles(source: Path, raster: Any) -> tuple[list[tuple[int, int]], int]:
         return [((x - left) * TILE_PX, (y - top) * TILE_PX) for x, y in rows], TILE_PX
 
 
+def _check_gdal() -> None:
+    """Its exceptions are a setting of the whole process, which is QGIS's to choose."""
+    if gdal.GetLastErrorType() >= gdal.CE_Failure:
+        raise RuntimeError(gdal.GetLastErrorMsg())
+
+
 def _to_geotiff(source: Path, target: Path, progress: Progress) -> None:
     """Block by block: GDAL's own copy would visit every blank one of a town's millions."""
     raster = gdal.Open(str(source))
@@ -72,6 +79,7 @@ def _to_geotiff(source: Path, target: Path, progress: Progress) -> None:
     tiff = gdal.GetDriverByName("GTiff").Create(
         str(target), width, height, 4, gdal.GDT_Byte, options
     )
+    _check_gdal()
     tiff.SetGeoTransform(raster.GetGeoTransform())
     tiff.SetProjection(raster.GetProjection())
     scales = [2**level for level in range(1, (min(width, height) // 8).bit_length())]
@@ -96,6 +104,7 @@ def _to_geotiff(source: Path, target: Path, progress: Progress) -> None:
             size = [-(-side // scale) for side in window[2:]]
             level.WriteRaster(x * size_px, y * size_px, *size, raster.ReadRaster(*window, *size))
             level.FlushCache()
+            _check_gdal()
         raster.FlushCache()
 
 
@@ -112,8 +121,9 @@ def mosaic_file(outputs: Outputs) -> Iterator[Path | None]:
         try:
             yield written
             if is_tiff:
-                with gdal.ExceptionMgr():
-                    _to_geotiff(written, staged, outputs.inputs.progress.part(0.95, 0.95))
+                gdal.ErrorReset()
+                _to_geotiff(written, staged, outputs.inputs.progress.part(0.95, 0.95))
+                _check_gdal()
         except (sqlite3.Error, RuntimeError) as error:
             raise OSError(0, str(error), str(outputs.files["MOSAIC"])) from error
     style_mosaic(staged)
@@ -123,6 +133,9 @@ def style_mosaic(path: Path) -> None:
     layer = QgsRasterLayer(str(path), path.stem, "gdal")
     styles.mosaic(layer)
     layer.saveNamedStyle(str(path.with_suffix(".qml")))
+    del layer  # which writes the statistics that QGIS took, for no use
+    for statistics in path.parent.glob(f"{glob.escape(path.name)}*.aux.xml"):
+        statistics.unlink()
 
 
 def write_shapes(outputs: Outputs, cracks: Sequence[Crack]) -> None:

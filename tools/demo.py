@@ -17,7 +17,10 @@ from qgis.core import (
     QgsLineSymbol,
     QgsMapRendererSequentialJob,
     QgsMapSettings,
+    QgsPointXY,
     QgsProject,
+    QgsRasterLayer,
+    QgsRectangle,
     QgsReferencedRectangle,
     QgsRenderContext,
     QgsVectorLayer,
@@ -32,6 +35,7 @@ from .simulator.surface import scatter
 from .simulator.trip import PLANE, START_S, Trip, write_gpx
 
 TRIP = Trip(55, speed_m_s=10, stop_at_s=27, tightest_radius_m=45, seed=6)
+_CLOSE_UP_M = 238.0
 _STREETS = {"Mill Lane": (-40, 160), "Station Road": (160, 310), "Church Street": (310, 560)}
 
 
@@ -59,15 +63,19 @@ def simulate(folder: Path) -> None:
     _write_roads(folder / "roads.geojson")
 
 
-def _draw(project: QgsProject, settings: QgsMapSettings, snapshot: str, path: Path) -> None:
+def _rendered(settings: QgsMapSettings) -> QImage:
     job = QgsMapRendererSequentialJob(settings)
     job.start()
     job.waitForFinished()
+    return job.renderedImage()
+
+
+def _draw(project: QgsProject, settings: QgsMapSettings, snapshot: str, path: Path) -> None:
     image = QImage(1200, 560, QImage.Format.Format_RGB32)
     image.fill(0xFFFFFF)
     painter = QPainter(image)
-    painter.drawImage(0, 0, job.renderedImage())
-    painter.drawImage(QRect(850, 340, 340, 204), QImage(snapshot).smoothScaled(340, 204))
+    painter.drawImage(0, 0, _rendered(settings))
+    painter.drawImage(QRect(10, 10, 340, 204), QImage(snapshot).smoothScaled(340, 204))
     tree = project.layerTreeRoot().clone()
     for node in tree.findLayers()[2:]:
         tree.removeChildNode(node)
@@ -83,21 +91,38 @@ def _draw(project: QgsProject, settings: QgsMapSettings, snapshot: str, path: Pa
     image.save(str(path))
 
 
+def _draw_close_up(settings: QgsMapSettings, layers: list, path: Path) -> None:
+    """The worst of Station Road, turned to lie across the picture."""
+    wgs84 = QgsCoordinateReferenceSystem("EPSG:4326")
+    transform = QgsCoordinateTransform(wgs84, settings.destinationCrs(), QgsProject.instance())
+    middle = transform.transform(
+        QgsPointXY(*PLANE.to_lonlat(TRIP.xy(np.array([_CLOSE_UP_M]), -0.5))[0])
+    )
+    settings.setLayers(layers)
+    settings.setOutputSize(QSize(1600, 420))
+    settings.setExtent(QgsRectangle.fromCenterAndSize(middle, 27, 5))
+    settings.setRotation(float(np.degrees(TRIP.heading(_CLOSE_UP_M))))
+    _rendered(settings).save(str(path))
+
+
 def make_project(folder: Path) -> None:
     project = QgsProject.instance()
     project.setCrs(QgsCoordinateReferenceSystem("EPSG:25830"))
     names = {
         "roads.geojson": "Roads",
         "plan.gpkg": "Maintenance plan",
+        "crack_areas.gpkg": "Crack areas",
+        "crack_lines.gpkg": "Crack lines",
         "coverage.gpkg": "Coverage",
         "segments.gpkg": "Road condition",
         "cracks.gpkg": "Cracks",
     }
+    mosaic = project.addMapLayer(QgsRasterLayer(str(folder / "mosaic.gpkg"), "Mosaic"))
     layers = [
         project.addMapLayer(QgsVectorLayer(str(folder / file), name))
         for file, name in names.items()
     ]
-    roads, plan, _, segments, cracks = layers
+    roads, plan, areas, lines, _, segments, cracks = layers
     roads.renderer().setSymbol(QgsLineSymbol.createSimple({"color": "#e8e8e8", "width": "4"}))
     project.layerTreeRoot().findLayer(plan).setItemVisibilityChecked(False)
     extent = (
@@ -114,6 +139,7 @@ def make_project(folder: Path) -> None:
     settings.setExtent(extent)
     largest = max(cracks.getFeatures(), key=lambda crack: crack["length_m"] or 0)
     _draw(project, settings, str(folder / largest["snapshot"]), folder / "map.png")
+    _draw_close_up(settings, [lines, areas, mosaic], folder / "mosaic.jpg")
     project.clear()
 
 
@@ -123,12 +149,20 @@ def main(folder: Path) -> None:
         print("Simulating a drive...")
         simulate(folder)
     layers = {name: folder / f"{name.lower()}.gpkg" for name in ("CRACKS", "SEGMENTS", "COVERAGE")}
+    above = {
+        name: folder / f"{name.lower()}.gpkg" for name in ("MOSAIC", "CRACK_LINES", "CRACK_AREAS")
+    }
     with tempfile.TemporaryDirectory() as home:
         qgis = QgisProcess(Path(home))
         roads = {"ROADS": folder / "roads.geojson", "ROAD_ID_FIELD": "name"}
         print(
             qgis.run(
-                "survey", VIDEO=folder / "drive.mp4", TRACK=folder / "track.gpx", **roads, **layers
+                "survey",
+                VIDEO=folder / "drive.mp4",
+                TRACK=folder / "track.gpx",
+                **roads,
+                **layers,
+                **above,
             )
         )
         print(

@@ -38,7 +38,8 @@ def run_in_window(home: Path, module: str, argument: Path) -> None:
 
 def main(demo: Path, images: Path) -> None:
     images.mkdir(parents=True, exist_ok=True)
-    shutil.copy(demo / "map.png", images / "map.png")
+    for picture in ("map.png", "mosaic.jpg"):
+        shutil.copy(demo / picture, images / picture)
     with tempfile.TemporaryDirectory(prefix="survey") as name:
         home = Path(name)
         shutil.copy(demo / "roads.geojson", home)

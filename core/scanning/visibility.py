@@ -150,7 +150,9 @@ def _with_finest(evidence: Iterable[_Evidence]) -> Iterator[_Evidence]:
 
 
 def _finest_among(window: list[_Evidence], own: _Evidence) -> tuple[float, str]:
-    known: list[tuple[float, str]] = sorted((each.finest_mm, each.limit) for each in window if np.isfinite(each.finest_mm))
+    known: list[tuple[float, str]] = sorted(
+        (each.finest_mm, each.limit) for each in window if np.isfinite(each.finest_mm)
+    )
     usual_mm, limit = known[len(known) // 2] if known else (NOTHING_SHOWS_MM, own.limit)
     return (
         (own.finest_mm, own.limit) if own.finest_mm > _STANDS_OUT * usual_mm else (usual_mm, limit)

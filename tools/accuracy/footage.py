@@ -25,8 +25,9 @@ def _report(name: str, out: Path) -> None:
     )
     driven_m = sum(segment["length_m"] for segment in segments)
     seen_m = sum(segment["length_m"] * segment["coverage"] for segment in segments)
+    rated_m = sum(segment["length_m"] for segment in segments if segment["rated_by"])
     print(
-        f"{name}: {seen_m:.0f} of {driven_m:.0f} m seen,",
+        f"{name}: {seen_m:.0f} of {driven_m:.0f} m seen and {rated_m:.0f} rated,",
         dict(Counter(crack["class"] for crack in cracks)),
         f"{sum(segment['longitudinal_m'] for segment in segments):.0f} m longitudinal, PCI",
         [segment["pci_est"] or segment["condition"] for segment in segments],
@@ -45,7 +46,7 @@ def footage(data: Path, work: Path, chosen: Chosen) -> None:
                 cases[f"{folder.name}_guessed"] = dict(zip(names, (*guess, 0), strict=True))
             for name, camera in cases.items():
                 shutil.rmtree(work / name, ignore_errors=True)
-                layers = ("CRACKS", "SEGMENTS", "COVERAGE")
+                layers = ("CRACKS", "SEGMENTS", "COVERAGE", "MOSAIC", "CRACK_LINES", "CRACK_AREAS")
                 outputs = {layer: work / name / f"{layer.lower()}.gpkg" for layer in layers}
                 files = {"VIDEO": folder / "drive.mp4", "TRACK": folder / "track.gpx"}
                 try:

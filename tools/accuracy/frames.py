@@ -17,6 +17,7 @@ from ...core.detection import scoring
 from ...core.detection.interface import Region, region
 from ...core.rating import rate
 from ...core.records import Segment
+from ...core.scanning.reasons import NOT_FILMED
 from ...core.scanning.view import RoadView
 from ...core.settings import Settings
 from ...core.survey import Survey, survey
@@ -91,6 +92,15 @@ def views(data: Path, work: Path, chosen: Chosen) -> None:
             by_source[photo.source].append(photo)
     for source, photos in by_source.items():
         result = survey_frames(photos, _APART_M, work, chosen)
+        judged = Counter[str | None]()
+        for stretch in result.coverage:
+            judged[stretch.reason] += stretch.line.length * (stretch.reason != NOT_FILMED)
+        shares = {
+            reason or "seen": round(m / judged.total(), 2)
+            for reason, m in judged.most_common()
+            if m
+        }
+        print(f"{source}, of the road in view: {shares}")
         found = defaultdict(list)
         for crack in result.cracks:
             claim = region(family(crack.kind), crack.confidence or 0, np.array([0, 0, 1, 1]))

@@ -107,8 +107,13 @@ def with_mosaic(qgis: QgisProcess, clips: Clips) -> None:
         )
     for minutes in (1, 10):
         given = ALL_GIVEN | {"MOSAIC": paths[0]}
-        ((seconds, megabytes),) = measure(_survey(qgis, clips.repeated(minutes), clips.track(minutes), given), runs=1)
-        print(f"quick detector and a mosaic, {minutes} minutes: {seconds:.0f} s, {megabytes:.0f} MB", flush=True)
+        ((seconds, megabytes),) = measure(
+            _survey(qgis, clips.repeated(minutes), clips.track(minutes), given), runs=1
+        )
+        print(
+            f"quick detector and a mosaic, {minutes} minutes: {seconds:.0f} s, {megabytes:.0f} MB",
+            flush=True,
+        )
 
 
 def against_peers(qgis: QgisProcess, clips: Clips) -> None:
