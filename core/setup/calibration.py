@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 
@@ -11,6 +12,7 @@ from ..scanning.camera import Camera
 from .lanes import lane_width_m
 from .motion.agreement import Agreement
 from .motion.bundle import adjust
+from .motion.optics import same_horizon
 from .motion.probes import Probe
 from .motion.road_flow import SeenMotion, seen_motion
 from .pointing import Pointing
@@ -40,9 +42,12 @@ def _fitted(footage: Footage, camera: Camera) -> Evidence | None:
     if not adjusted:
         return None
     bend_doubt = float(np.hypot(adjusted.bend_doubt, _BEND_BIAS))
+    # The horizon has now been found twice, by different points, and either may be the one to err.
+    first = same_horizon(footage.pointing.camera, adjusted.camera)
+    apart_deg = (first.pitch_deg - adjusted.camera.pitch_deg) / np.sqrt(2)
     evidence = Evidence(
         camera=adjusted.camera,
-        pitch_doubt_deg=float(np.hypot(adjusted.pitch_doubt_deg, _PITCH_BIAS_DEG)),
+        pitch_doubt_deg=math.hypot(adjusted.pitch_doubt_deg, apart_deg, _PITCH_BIAS_DEG),
         bend_doubt=bend_doubt if bend_doubt < _VAGUEST_BEND else None,
     )
     agreement = footage.against_track(adjusted.motion)

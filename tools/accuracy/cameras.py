@@ -18,7 +18,10 @@ from ..simulator.mixed_drives import MixedDrive, mixed_drive
 from ..simulator.trip import START_S
 from .chosen import Chosen
 
-_SEEDS = {"tune": [*range(100), *range(1000, 1060)], "val": [*range(2000, 2060)]}
+_SEEDS = {
+    "tune": [*range(100), *range(1000, 1060), *range(2000, 2060)],
+    "val": [*range(3000, 3060)],
+}
 _ALLOWED = 0.15
 # A pitch may be out by that share or by this, whichever is more.
 _ALLOWED_PITCH_DEG = 2
