@@ -163,8 +163,18 @@ def read_network(inputs: Inputs, start: date) -> tuple[Source, Rows, Policy]:
 
 def layer_or_record(inputs: Inputs, name: str) -> Source | None:
     """The layer that is given, or else the record's."""
-    if inputs.parameters.get(name) or not inputs.text("RECORD"):
-        return inputs.optional_source(name)
-    check_format(inputs.record())
-    inputs.parameters = inputs.parameters | {name: str(inputs.record())}
-    return inputs.source(name)
+    given = inputs.optional_source(name)
+    if not inputs.text("RECORD"):
+        return given
+    check_format(record := inputs.record())
+    if given is None:
+        inputs.parameters = inputs.parameters | {name: str(record)}
+        return inputs.source(name)
+    if given.file and is_record(given.file) and given.file.resolve() != record.resolve():
+        raise InputError(
+            tr(
+                "The layer {name} is of another record. Clear it, or the record.",
+                name=given.features.sourceName(),
+            )
+        )
+    return given

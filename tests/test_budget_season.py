@@ -103,17 +103,15 @@ def planned(run, gpkg):
 
 @pytest.fixture
 def printed(monkeypatch):
-    """The labels of each page of the latest PDF."""
-    pages_text, save = [], Pages.save
+    """The labels of each page that is drawn."""
+    pages_text, draw_page = [], Pages.draw_page
 
-    def noting(pages, path):
-        pages_text[:] = [
-            "\n".join(item.currentText() for item in page.items() if hasattr(item, "currentText"))
-            for page in pages.layouts
-        ]
-        save(pages, path)
+    def noting(pages):
+        labels = (item for item in pages.layout.items() if hasattr(item, "currentText"))
+        pages_text.append("\n".join(label.currentText() for label in labels))
+        draw_page(pages)
 
-    monkeypatch.setattr(Pages, "save", noting)
+    monkeypatch.setattr(Pages, "draw_page", noting)
     return pages_text
 
 
@@ -168,6 +166,7 @@ def test_the_report_opens_with_the_budget_in_the_users_units(run, planned, gpkg,
     one_year = run("plan", SEGMENTS=gpkg, BUDGET=5000, OUTPUT=tmp_path / "plan.gpkg")["OUTPUT"]
     with pytest.raises(QgsProcessingException, match="not those of this programme"):
         run("report", **layers | {"PLAN": one_year}, **files)
+    printed.clear()
     run("report", SEGMENTS=gpkg, PLAN=one_year, **files)
     assert "The budget is US$5,000" in printed[0] and "example prices in US dollars" in printed[0]
 
@@ -183,6 +182,16 @@ def test_a_roads_own_year_is_not_the_plans(run, plugin, printed, tmp_path):
     assert all(
         f"<t>{n}</t>" in sheets(files["SPREADSHEET"]) for n in ("pothole repair", "microsurfacing")
     )
+
+
+def test_the_report_says_why_road_went_unrated(run, gpkg, tmp_path):
+    coverage = QgsVectorLayer(f"{gpkg}|layername=coverage")
+    dark = {coverage.fields().indexOf("valid"): False, coverage.fields().indexOf("reason"): "dark"}
+    coverage.dataProvider().changeAttributeValues(dict.fromkeys((1, 2, 3), dark))
+    files = {"OUTPUT": tmp_path / "r.pdf", "SPREADSHEET": tmp_path / "r.xlsx"}
+    run("report", SEGMENTS=gpkg, COVERAGE=gpkg, **files)
+    sheet = QgsVectorLayer(f"{files['SPREADSHEET']}|layername=Coverage")
+    assert list(sheet.getFeatures())[-1].attributes() == ["Too dark", 0.03, "Drive by daylight."]
 
 
 def test_no_rating_reads_as_another_condition_and_no_good_place_is_among_the_worst():
@@ -240,6 +249,15 @@ def test_a_crews_ticks_come_back_as_repaired(run, planned, gpkg, table, printed,
         run("worklist", RECORD=gpkg, PLAN=planned()["OUTPUT"], WORK=1, OUTPUT=phone)["STOPS"] == 1
     )
     assert "overlay" in sheets(phone / "worklist.xlsx")
+
+
+def test_a_list_is_made_from_some_blocks_but_not_from_two_records(run, gpkg, made, tmp_path):
+    # QGIS never lets go of the frames of a refused run, so the project must own the layer.
+    blocks = QgsProject.instance().addMapLayer(QgsVectorLayer(f"{gpkg}|layername=blocks"))
+    blocks.setSubsetString("block_id = 'Mill Lane/1'")
+    assert run("worklist", SEGMENTS=blocks, CRACKS=gpkg, OUTPUT=tmp_path / "crew")["STOPS"] == 2
+    with pytest.raises(QgsProcessingException, match="of another record"):
+        run("worklist", RECORD=made / "town.gpkg", SEGMENTS=blocks, OUTPUT=tmp_path / "crew")
 
 
 def test_finished_work_resets_the_forecast(run, planned, gpkg, features, table):

@@ -23,11 +23,9 @@ from qgis.core import (
     QgsProject,
     QgsTextFormat,
 )
-from qgis.PyQt.QtCore import QMarginsF, QSizeF, Qt
+from qgis.PyQt.QtCore import QBuffer, QMarginsF, Qt
 from qgis.PyQt.QtGui import QColor, QFont, QPageSize, QPainter, QPdfWriter
 
-from ...core.errors import InputError
-from ...core.language import tr
 from ...core.publishing import charts
 from ...core.units import units
 
@@ -59,26 +57,53 @@ def _cell(value: Any, most: int) -> str:
 
 
 class Pages:
-    """Each page is a layout of its own, since one of thousands of items takes minutes to export."""
+    """Each page is a layout of its own, drawn into the PDF when it is full.
+
+    One layout of thousands of items would take minutes to export, and hold all of its photographs.
+    """
 
     def __init__(self) -> None:
         self.project = QgsProject()
-        self.layouts: list[QgsPrintLayout] = []
         #: The layers of its maps, which hold them only weakly.
         self.keep: list[Any] = []
-        self.y = TOP
-        self.new_page()
+        self._pdf, self._painter, self._number = QBuffer(), QPainter(), 0
+        self._pdf.open(QBuffer.OpenModeFlag.WriteOnly)
+        self._writer = QPdfWriter(self._pdf)
+        paper = QPageSize(QPageSize.PageSizeId.Letter if units().us else QPageSize.PageSizeId.A4)
+        self._writer.setPageSize(paper)
+        self._writer.setPageMargins(QMarginsF())
+        self._writer.setResolution(_DPI)
+        self._size = paper.size(QPageSize.Unit.Millimeter)
+        self.y, self.bottom = TOP, self._size.height() - _FOOT
+        self._start_page()
 
-    def new_page(self) -> None:
+    def __del__(self) -> None:
+        # Qt crashes if the writer goes first, as it might after an error.
+        if self._painter.isActive():
+            self._painter.end()
+
+    def _start_page(self) -> None:
         self.layout = QgsPrintLayout(self.project)
         self.layout.undoStack().blockCommands(True)
-        self.layouts.append(self.layout)
+        self.layout.renderContext().setDpi(_DPI)
+        self.layout.renderContext().setTextRenderFormat(Qgis.TextRenderFormat.AlwaysText)
         page = QgsLayoutItemPage(self.layout)
-        page.setPageSize("Letter" if units().us else "A4", QgsLayoutItemPage.Orientation.Portrait)
-        self.bottom = page.pageSize().height() - _FOOT
+        page.setPageSize(QgsLayoutSize(self._size.width(), self._size.height()))
         self.layout.pageCollection().addPage(page)
-        self.label(str(len(self.layouts)), LEFT + WIDTH - 6, self.bottom + 4, 10, 8)
+        self._number += 1
+        self.label(str(self._number), LEFT + WIDTH - 6, self.bottom + 4, 10, 8)
         self.y = TOP
+
+    def draw_page(self) -> None:
+        if self._painter.isActive():
+            self._writer.newPage()
+        else:
+            self._painter.begin(self._writer)
+        QgsLayoutExporter(self.layout).renderPage(self._painter, 0)
+
+    def new_page(self) -> None:
+        self.draw_page()
+        self._start_page()
 
     def make_room(self, height: float) -> None:
         if self.y + height > self.bottom:
@@ -149,26 +174,9 @@ class Pages:
         self.y += 7
 
     def save(self, path: Path) -> None:
-        size = self.layout.pageCollection().page(0).pageSize()
-        writer, painter = QPdfWriter(str(path)), QPainter()
-        writer.setPageSize(
-            QPageSize(QSizeF(size.width(), size.height()), QPageSize.Unit.Millimeter)
-        )
-        writer.setPageMargins(QMarginsF())
-        writer.setResolution(_DPI)
-        if painter.begin(writer):
-            for layout in self.layouts:
-                if layout is not self.layouts[0]:
-                    writer.newPage()
-                layout.renderContext().setDpi(_DPI)
-                layout.renderContext().setTextRenderFormat(Qgis.TextRenderFormat.AlwaysText)
-                QgsLayoutExporter(layout).renderPage(painter, 0)
-            painter.end()
-        del writer  # closes the file
-        if not (path.is_file() and b"%%EOF" in path.read_bytes()[-16:]):
-            raise InputError(
-                tr("{path} could not be written. Check that the disk has room.", path=path.name)
-            )
+        self.draw_page()
+        self._painter.end()
+        path.write_bytes(bytes(self._pdf.data()))
 
     def table(
         self, table: Sequence[Sequence[Any]], widths: Sequence[float], x: float = LEFT
