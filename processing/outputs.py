@@ -96,6 +96,8 @@ class Outputs:
 
     def __exit__(self, *_: object) -> None:
         self._scratch.close()
+        # They refer back to this, and the cycle would keep the run's layers and files open.
+        self._at_commit.clear()
 
     def wanted(self, name: str) -> bool:
         return bool(_chosen(self.inputs, name))
