@@ -212,32 +212,6 @@ class Block(Segment):
 
 
 @dataclass
-class Work:
-    """What the plan says of one segment. Segments of one job share a `priority`."""
-
-    treatment: str | None = None
-    cost: float | None = None
-    priority: int | None = None
-    funded: bool = False
-    benefit: float | None = None
-    reason: str | None = None
-
-
-@dataclass
-class Job:
-    priority: int
-    road_id: str
-    from_m: float
-    to_m: float
-    pci_est: float
-    treatment: str
-    cost: float
-    benefit: float
-    funded: bool
-    reason: str
-
-
-@dataclass
 class Box:
     """A region found in a still image, in pixels."""
 

@@ -158,7 +158,7 @@ class Menu:
         )
         try:
             if path:
-                Path(path).write_bytes(example_table(units().us).encode())
+                Path(path).write_bytes(example_table(units().us).encode("utf-8-sig"))
                 advice = tr("Edit it in a spreadsheet, then give it to the programme.")
                 self._iface.messageBar().pushSuccess("PaveTrace", advice)
         except OSError as error:

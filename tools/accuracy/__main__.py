@@ -17,6 +17,7 @@ from . import (
     methods,
     mosaics,
     networks,
+    planning,
     reviews,
     spoiled,
 )
@@ -46,6 +47,8 @@ def sections(chosen: Chosen) -> dict[str, Callable[[Path, Path], None]]:
         "setup": drives.setup,
         "matching": networks.matching,
         "passes": networks.passes,
+        "deterioration": planning.deterioration,
+        "programmes": planning.programmes,
         "learning": reviews.learning,
     }
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from qgis.core import QgsApplication
 
 from ..qgis_process import QgisProcess
-from . import others, record, review, surveys
+from . import others, programmes, record, review, surveys
 from .clips import Clips
 
 if __name__ == "__main__":
@@ -22,6 +22,7 @@ if __name__ == "__main__":
         "long": surveys.long_drives,
         "others": others.every_algorithm,
         "record": record.large_town,
+        "programmes": programmes.town_and_city,
         "review": review.strips,
     }
     with tempfile.TemporaryDirectory() as home:
