@@ -15,7 +15,7 @@ from pavetrace.core.tracks.route import Route
 from pavetrace.core.video.recording import open_recording
 from pavetrace.tools.simulator.filming import Film
 from pavetrace.tools.simulator.judging import MarkerDetector
-from pavetrace.tools.simulator.trip import START_S, Trip
+from pavetrace.tools.simulator.trip import PLANE, START_S, Trip
 
 LONG = Trip(60, stop_at_s=25, lead_s=3 * 3600, seed=4)
 STEADY = Trip(60, speed_change=0, tightest_radius_m=1e6, lead_s=600)
@@ -62,6 +62,17 @@ def test_a_few_chance_speeds_set_no_clock(long_route):
     flukes[::6] = long_route.motion(START_S + 500 + time_s[::6])[0]
     motion = SeenMotion(time_s, flukes, np.full(len(time_s), np.nan))
     assert find_clock(long_route, 60, [START_S], motion).start_s == START_S
+
+
+def test_a_mirror_does_not_excuse_a_date_where_the_motion_fits_better_elsewhere():
+    """The road weaves once in 20 s, so 10 s late it looks mirrored."""
+    time_s, seen_s = np.arange(-600, 600, 0.1), np.arange(0, 60, 0.8)
+    heading = -2 / np.pi * np.cos(np.pi * time_s / 10)
+    xy = np.cumsum(np.column_stack([np.cos(heading), np.sin(heading)]), axis=0)
+    route = Route(Fixes(START_S + time_s, PLANE.to_lonlat(xy)))
+    motion = SeenMotion(seen_s, np.full(len(seen_s), np.nan), 0.2 * np.sin(np.pi * seen_s / 10))
+    with pytest.raises(InputError, match="VIDEO_START"):
+        find_clock(route, 60, [START_S + 10], motion)
 
 
 def test_another_drive_is_not_lined_up():

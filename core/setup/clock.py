@@ -115,7 +115,7 @@ def _decided(
 
 def _contradicts(match: MotionMatch, best_score: float, hint_s: float) -> bool:
     """Whether the motion fits well somewhere, and much worse at the hint."""
-    shortfall = min(best_score, best_score - match.around(hint_s, _ON_THE_DOT_S)[1].max())
+    shortfall = min(best_score, best_score - match.score_near(hint_s, _ON_THE_DOT_S))
     return bool(shortfall > max(2 * _CLEAR_FIT, _CONTRADICTION_EACH * match.evidence))
 
 
@@ -141,7 +141,7 @@ def find_clock(
     inside = [hint for hint in hints_s if overlap(route, hint, duration_s) >= _LEAST_OVERLAP]
     for hint_s in inside:
         if not (match and _contradicts(match, best_score, hint_s)):
-            return Clock(hint_s, "assumed", UNCONFIRMED_ERROR_S)
+            return Clock(start_s=hint_s, source="assumed", error_s=UNCONFIRMED_ERROR_S)
     if hints_s and not inside:
         raise mismatch(route, hints_s[0], duration_s)
     raise _too_sparse(route) or InputError(

@@ -58,6 +58,13 @@ class MotionMatch:
         """The fit of `count` start times, `step_s` apart, mirrored or not."""
         return np.asarray(self._scores(first_s, step_s, count).max(axis=0))
 
+    def score_near(self, start_s: float, reach_s: float) -> float:
+        """The best within reach. A mirror counts only where the turns establish one."""
+        times_s, scores = self.around(start_s, reach_s)
+        if self.mirrored(float(times_s[scores.argmax()])):
+            return float(scores.max())
+        return float(self._scores(float(times_s[0]), _FINE_S, len(times_s))[0].max())
+
     def best_near(self, start_s: float, reach_s: float) -> float:
         """The start that fits best, where it is clearly better than `start_s`."""
         times_s, scores = self.around(start_s, reach_s)
