@@ -12,6 +12,7 @@ from osgeo import gdal
 from osgeo_utils.samples import validate_gpkg
 from pavetrace.core.curve import Curve
 from pavetrace.core.mosaic.strips import StripPicture
+from pavetrace.core.progress import Progress
 from pavetrace.core.scanning.camera import Camera
 from pavetrace.core.town.format import mosaics_of
 from pavetrace.core.town.mosaics import update_mosaics
@@ -159,3 +160,23 @@ def test_places_beside_a_curve_and_points_agree(curvature, offset_m, distance_m)
     )
     curve, place = Curve(along_m, xy), np.array([[offset_m, distance_m]])
     assert curve.places(curve.xy(place), distance_m + 2) == pytest.approx(place, abs=0.005)
+
+
+def test_a_copy_of_a_record_and_missing_strips_cost_no_pictures(tmp_path, qgis_app):
+    record, warnings = tmp_path / "town.gpkg", []
+    with open_record(record, create=True) as opened:
+        opened.set_roads([])
+        opened.add([town.Path(np.array([[0, 0], [30, 0]])).footage(np.empty((0, 3)), 0, tmp_path)])
+    update_mosaics(record)
+    with open_record(shutil.copy(record, tmp_path / "copy.gpkg")) as copy:
+        copy.remove(["clip0000"])
+    (strip,) = (tmp_path / "town_pictures").rglob("*.webp")
+    place, kept = PLANE.to_lonlat(np.array([[10.0, 0]])), strip.rename(tmp_path / "kept.webp")
+    update_mosaics(record)
+    assert pixels_at(mosaics_of(record)[2026], place)[0, 3] == 255
+    mosaics_of(record)[2026].unlink()
+    update_mosaics(record, Progress(warn=warnings.append))
+    assert "1 strips are left out" in warnings[0]
+    kept.rename(strip)
+    update_mosaics(record)
+    assert pixels_at(mosaics_of(record)[2026], place)[0, 3] == 255

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from functools import lru_cache
 from pathlib import Path
 
@@ -41,6 +41,7 @@ from .tile_file import (
 _STRIPS_AT_ONCE = 20
 _OPEN_STRIPS = 12
 _MESH_PX = 16
+_MOST_STRETCH = 3
 _OUTLINE_STEP_M = 0.1
 _MOST_THREADS = 6
 
@@ -65,6 +66,12 @@ def _halved(quarters: list[bytes | None]) -> bytes | None:
     return to_webp(half)
 
 
+def _torn(mapped: np.ndarray) -> np.ndarray:
+    """Where a mesh leaps, as it does inside the fold of a strip that doubles back."""
+    leaps = np.abs(np.gradient(mapped, axis=(0, 1))).max(axis=(0, 3))
+    return leaps > _MOST_STRETCH * _MESH_PX
+
+
 class _Mosaic:
     def __init__(
         self, file: TileFile, strips: Sequence[Strip], folder: Path, pool: ThreadPoolExecutor
@@ -74,7 +81,16 @@ class _Mosaic:
         in_order = sorted(strips, key=lambda strip: np.nan_to_num(seconds_or_nan(strip.time)))
         self._strips = {_key(strip): strip for strip in in_order}
         self._rank = {key: rank for rank, key in enumerate(self._strips)}
-        self._opened = lru_cache(_OPEN_STRIPS)(lambda key: StripPicture(self._strips[key], folder))
+        self._opened = lru_cache(_OPEN_STRIPS)(self._open)
+        #: The strips whose pictures are missing or damaged.
+        self.lost: set[str] = set()
+
+    def _open(self, key: str) -> StripPicture | None:
+        strip = StripPicture(self._strips[key], self._folder)
+        with suppress(InputError):
+            return strip if strip.picture.size else None
+        self.lost.add(key)
+        return None
 
     def changes(self) -> list[str]:
         """The strips to take off, and then those to put on."""
@@ -107,12 +123,17 @@ class _Mosaic:
         lonlat = self._file.plane.to_lonlat(on_plane(tile, grid.reshape(-1, 2)))
         picture = np.zeros((TILE_PX, TILE_PX, 4), np.uint8)
         for strip in map(self._opened, keys):
-            source = enlarged(strip.to_pixels(lonlat).reshape(grid.shape), _MESH_PX)
+            if strip is None:
+                continue
+            mapped = strip.to_pixels(lonlat).reshape(grid.shape)
+            source = enlarged(mapped, _MESH_PX)
             part = cv2.remap(
                 strip.picture, source - 0.5, None, cv2.INTER_LINEAR, None, cv2.BORDER_REPLICATE
             )
             # A pixel over at each end, so that no hairline opens between two strips.
             inside = cv2.inRange(source, (0, -1), (strip.picture.shape[1], len(strip.picture) + 1))
+            if (torn := _torn(mapped)).any():
+                inside[enlarged(torn, _MESH_PX) > 0] = 0
             cv2.copyTo(part, inside & cv2.inRange(cv2.extractChannel(part, 3), 255, 255), picture)
         return to_webp(picture) if picture.any() else None
 
@@ -150,6 +171,7 @@ class _Mosaic:
                 db.delete(PAINTED, "strip", [key])
             tiles.update(dict.fromkeys(own))
         self._repaint(list(tiles))
+        db.delete(PAINTED, "strip", self.lost)  # so that they are painted if they come back
         self._file.note_extent()
         db.run("COMMIT")
 
@@ -176,6 +198,17 @@ def update_mosaic(
         for first in range(0, len(changes), _STRIPS_AT_ONCE):
             progress.reach(first / len(changes))
             mosaic.change(changes[first : first + _STRIPS_AT_ONCE])
+    if mosaic.lost:
+        progress.warn(
+            tr(
+                "{count} strips are left out of the mosaic, as their pictures are missing or "
+                "damaged. Put the pictures folder back under its own name, or add those drives "
+                "again with RESURVEY.",
+                count=len(mosaic.lost),
+            )
+        )
+    elif not strips:
+        progress.warn(tr("The mosaic is blank: no road was seen well, or none was kept."))
 
 
 def write_mosaic(

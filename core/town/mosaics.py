@@ -14,19 +14,18 @@ from ..mosaic.mosaic import update_mosaic
 from ..progress import QUIET, Progress
 from ..records import Crack, Strip
 from .format import mosaics_of, pictures_of
-from .geopackage import shape_of
 from .record import reading
 from .rows import from_row
+from .schema import Drive
 from .shapes import with_shapes
 
 
 def strips_by_year(record: Path) -> dict[int, list[Strip]]:
-    """Those whose pictures are there. Photographs with no date count as year 0."""
+    """Photographs with no date count as year 0."""
     years = defaultdict(list)
     with reading(record) as db:
         for strip in (from_row(Strip, row) for row in db.every("strips")):
-            if (record.parent / strip.picture).is_file():
-                years[strip.time.year if strip.time else 0].append(strip)
+            years[strip.time.year if strip.time else 0].append(strip)
     return years
 
 
@@ -40,6 +39,7 @@ def update_mosaics(record: Path, progress: Progress = QUIET) -> None:
     for number, (year, strips) in enumerate(years.items()):
         path = pictures_of(record) / f"mosaic_{year:04d}.gpkg"
         try:
+            path.parent.mkdir(exist_ok=True)
             update_mosaic(
                 path,
                 strips,
@@ -54,23 +54,26 @@ def update_mosaics(record: Path, progress: Progress = QUIET) -> None:
                 )
             )
             return
-        except (sqlite3.Error, InputError) as error:
+        except (sqlite3.Error, InputError, OSError) as error:
             progress.warn(
                 tr(
                     "The record is saved, but {path} could not be brought up to date ({reason}). "
-                    "Delete that file and update the record.",
+                    "If it is damaged, delete it and update the record.",
                     path=path,
                     reason=error,
                 )
             )
 
 
-def copy_latest_mosaic(record: Path, path: Path) -> None:
-    if mosaics := mosaics_of(record):
-        shutil.copyfile(mosaics[max(mosaics)], path)
+def copy_mosaic(record: Path, path: Path, progress: Progress = QUIET) -> None:
+    """That of the year of the drive that was added last."""
+    with reading(record) as db:
+        last = db.run("SELECT * FROM drives ORDER BY fid DESC").fetchone()
+    drive = from_row(Drive, last)
+    if mosaic := mosaics_of(record).get(drive.time.year if drive.time else 0):
+        shutil.copyfile(mosaic, path)
     else:
-        with reading(record) as db:
-            update_mosaic(path, [], near=shape_of(db.value("SELECT geom FROM drives")))
+        update_mosaic(path, [], progress=progress, near=drive.line)
 
 
 def shaped_cracks(record: Path) -> list[Crack]:

@@ -20,7 +20,7 @@ from ..rating.network import road_lines
 from ..rating.segments import check_segment_count
 from ..records import Crack, Road
 from . import deciding, edits, footage, roads
-from .format import FORMAT_VERSION, check_format
+from .format import FORMAT_VERSION, check_format, pictures_of
 from .geopackage import GeoPackage
 from .laying import lay_drives
 from .pending import Pending
@@ -148,8 +148,8 @@ class Record:
         self.progress.check()
         self.db.run("COMMIT")
         for picture in (self.path.parent / name for name in unused):
-            # Only a file in a clip's own folder, whatever a row may have been edited to say.
-            if picture.parent.parent.name.endswith("_pictures") and picture.suffix in _PICTURES:
+            # Only in a clip's folder of this record's: a copy's rows point into the original's.
+            if picture.parent.parent == pictures_of(self.path) and picture.suffix in _PICTURES:
                 with suppress(OSError):
                     picture.unlink()
 

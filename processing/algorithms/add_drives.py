@@ -73,13 +73,13 @@ class AddDrives(RecordAlgorithm):
         return clip_counts(found)
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
-        from ...core.town.mosaics import copy_latest_mosaic, shaped_cracks
+        from ...core.town.mosaics import copy_mosaic, shaped_cracks
 
         check_mosaic(outputs)
         figures = super().execute(inputs, outputs)
         with mosaic_file(outputs) as mosaic:
             if mosaic:
-                copy_latest_mosaic(inputs.record(), mosaic)
+                copy_mosaic(inputs.record(), mosaic, inputs.progress)
         if outputs.wanted("CRACK_LINES") or outputs.wanted("CRACK_AREAS"):
             write_shapes(outputs, shaped_cracks(inputs.record()))
         return figures
