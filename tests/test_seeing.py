@@ -13,6 +13,7 @@ from pavetrace.core.rating import rate
 from pavetrace.core.records import Road
 from pavetrace.core.scanning.camera import Camera
 from pavetrace.core.scanning.poses import Pose, moved, next_pose, rigid
+from pavetrace.core.scanning.privacy import standing
 from pavetrace.core.scanning.reasons import unrated
 from pavetrace.core.settings import Settings
 from pavetrace.core.survey import survey
@@ -25,7 +26,7 @@ from pavetrace.tools.simulator.filming import Film
 from pavetrace.tools.simulator.judging import MarkerDetector
 from pavetrace.tools.simulator.spoilers import blur, frozen, noise, stamp, together
 from pavetrace.tools.simulator.surface import Defect
-from pavetrace.tools.simulator.trip import Trip
+from pavetrace.tools.simulator.trip import PLANE, Trip, write_gpx
 
 CAMERA = Camera((800, 450), 1.4, 20, 65)
 TRIP = Trip(5, speed_change=0, tightest_radius_m=200)
@@ -55,6 +56,7 @@ def main_reason(result):
     [
         ("blurred", together(blur(0.7, 0), stamp(0.5, 0))),
         ("blurred", together(blur(0.7, 0), noise(0.2, 0))),
+        ("blurred", spoilers.smudge(0.7, 0)),
         ("hazy", spoilers.haze(0.95, 0)),
         ("wet or dirty", together(spoilers.drops(0.9, 0), spoilers.dusk(0.5, 0))),
         ("wet or dirty", spoilers.wet(0.6, 0)),
@@ -102,6 +104,28 @@ def test_parking_and_reversing_repeat_nothing(tmp_path, seed):
     )
     assert plain[0] >= 10
     assert others[0] == pytest.approx(plain, rel=0.1)
+
+
+def test_a_creep_that_the_gps_takes_for_a_stop_loses_no_cracks(record, tmp_path):
+    trip = Trip(22, 0.7, 0, 1e6)
+    film = Film(trip, CAMERA, [Defect("transverse", m, 0, 2, 0) for m in (5, 9, 13, 17)], True)
+    drive = record(film, 2)
+    time_s, lonlat = trip.fixes()
+    jitter_m = np.random.default_rng(0).normal(0, 0.7, lonlat.shape)
+    # The track moves only before the video starts.
+    jitter_m[:3] -= (40, 0)
+    write_gpx(drive.track, time_s, PLANE.to_lonlat(PLANE.to_metres(lonlat) + jitter_m))
+    result = survey(drive.video, drive.track, tmp_path, drive.settings, detector=MarkerDetector())
+    assert [crack.kind for crack in result.cracks] == ["transverse"] * 4
+    assert all(stretch.valid for stretch in result.coverage)
+
+
+def test_the_bumper_below_what_stands_on_the_road_is_not_shown():
+    road = np.ones((288, 480), bool)
+    road[:100, 100:250] = road[200:230, 350:400] = False
+    shown = road & ~standing(road, np.ones_like(road), 0.2)
+    assert not shown[100:190, 100:250].any()
+    assert shown[200:, :340].all() and shown[230:, 350:400].all()
 
 
 def test_a_plain_defect_in_spoiled_road_is_reported_and_bounds_its_rating(record, tmp_path):

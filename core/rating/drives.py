@@ -10,7 +10,7 @@ from scipy.spatial import KDTree
 
 from ..geodesy import LocalPlane, counting_up, interpolate, right_of, running_total, step_lengths
 from ..records import ASPHALT, LANE_WIDTH_M, Crack, Stretch
-from ..scanning.reasons import NO_GPS
+from ..scanning.reasons import NO_ROAD
 from ..times import seconds_or_nan, to_seconds
 
 SAMPLE_M = 8.0
@@ -36,8 +36,10 @@ def clip_of(record: Crack | Stretch) -> str | None:
 
 
 def usable_stretches(coverage: Sequence[Stretch]) -> list[Stretch]:
-    """In driving order. A GPS gap is drawn as a straight line, which is no road."""
-    kept = [s for s in coverage if s.line is not None and s.reason != NO_GPS and s.line.length > 0]
+    """In driving order."""
+    kept = [
+        s for s in coverage if s.line is not None and s.reason not in NO_ROAD and s.line.length > 0
+    ]
     return sorted(kept, key=lambda s: (s.video or "", to_seconds(s.time) if s.time else 0))
 
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..detection.network_outputs import SURFACES
 from ..geodesy import runs
 from ..records import ASPHALT
-from .reasons import NO_GPS, NOT_FILMED, NOTHING_SHOWS_MM, REVERSING
+from .reasons import NO_GPS, NO_ROAD, NOT_FILMED, NOTHING_SHOWS_MM, REVERSING
 from .visibility import Verdict
 
 CELL_M = 0.5
@@ -125,10 +125,12 @@ class Ledger:
         for start, end in runs((reasons + surfaces)[looked[0] : looked[-1] + 1]):
             start, end = start + looked[0], end + looked[0]
             reason = reasons[start]
-            longest = end - start if reason == NO_GPS else _LONGEST_STRETCH_CELLS
+            longest = end - start if reason in NO_ROAD else _LONGEST_STRETCH_CELLS
             for first in range(start, end, longest):
                 last = min(first + longest, end)
-                edges = np.linspace(first, last, 2 if reason == NO_GPS else (last - first) // 4 + 2)
+                edges = np.linspace(
+                    first, last, 2 if reason in NO_ROAD else (last - first) // 4 + 2
+                )
                 finest_mm = float(cells["finest_mm"][first:last].mean())
                 yield Seen(
                     distances_m=self._start_m + CELL_M * edges,

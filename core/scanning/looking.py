@@ -14,10 +14,12 @@ from ..tracks.route import Route
 from ..video.frames import Frame
 from . import surface
 from .overhead import Overhead, OverheadView
+from .privacy import TrafficAhead
 from .reasons import BLOCKED, DARK, GLARE
 from .sharpness import Edges
 from .sightings import Sighting, sight
 from .snapshots import to_jpeg
+from .tiles import Tiles
 from .view import RoadView, reduced
 
 # Faint sightings count too, where other frames bear them out.
@@ -40,7 +42,9 @@ class Look:
     overhead: Overhead
     sightings: list[Sighting]
     surface_odds: np.ndarray | None
+    #: Where the picture is kept: the view in detail, and which of its pixels may be shown.
     jpeg: bytes | None
+    showable: np.ndarray
 
     def detailed(self) -> np.ndarray:
         return cv2.imdecode(np.frombuffer(self.jpeg or b"", np.uint8), cv2.IMREAD_COLOR)
@@ -64,6 +68,8 @@ class Looker:
 
     view: RoadView
     overhead: OverheadView
+    tiles: Tiles
+    traffic: TrafficAhead
     detector: Detector
     route: Route
     start_s: float
@@ -90,15 +96,17 @@ class Looker:
             findings, road, view, cache(partial(frame.picture, grey=True)), frame.time_s
         )
         judged = with_surface and road.any()
+        kept = bool(sightings) or self.every_picture
         return Look(
             time_s=frame.time_s,
             gps_m=gps_m,
             road=road,
             reason=reason,
             light=cv2.mean(grey, view.analysed.view(np.uint8))[0],
-            edges=Edges(whole, view, frame.quantiser()),
+            edges=Edges(whole, self.tiles, frame.quantiser()),
             overhead=self.overhead.of(grey, road),
             sightings=sightings,
             surface_odds=surface.surface_odds(whole, view, detector) if judged else None,
-            jpeg=to_jpeg(detailed, 95) if sightings or self.every_picture else None,
+            jpeg=to_jpeg(detailed, 95) if kept else None,
+            showable=self.traffic.clear(whole) if kept else np.ones_like(road),
         )

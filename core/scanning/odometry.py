@@ -101,7 +101,8 @@ class Odometer:
         steady = driving_on and not still and speed > _DRIFT_M_S
         turn = float(np.diff(self._route.heading(np.array([since.gps_m, look.gps_m])))[0])
         match = self._match(moved, step, gps_step_m, turn if steady else 0)
-        self._still = look if match and match.still else None
+        stands = match.still if match else driven_m < STILL_M
+        self._still = look if stands else None
         if self._still:
             return None
         if match and (speed <= _SURELY_DRIVING_M_S or match.advance_m > _LEAST_SHARE * driven_m):
@@ -122,11 +123,12 @@ class Odometer:
         step.match = step.ahead_m = None
         away_m = float(np.hypot(*self._chord(given.look, step.look)))
         if step.missed or (step_m > 0 and away_m > abs(self._past_m) + _ANOTHER_WAY_M):
-            step.missed, self._forward = step.missed or REVERSING, np.zeros(2)
+            step.missed = REVERSING
         elif self._past_m <= STILL_M:
             return False
         elif (match := self._match(given, step, self._past_m)) and match.advance_m > STILL_M:
             step.match = match
         else:
-            step.ahead_m = self._past_m
+            step.missed = REVERSING
+        self._forward = np.zeros(2) if step.missed else self._forward
         return True

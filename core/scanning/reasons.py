@@ -16,6 +16,8 @@ DARK, GLARE, BLOCKED = "dark", "glare", "blocked"
 BLURRED, COARSE, HAZY, NOISY = "blurred", "coarse", "hazy", "noisy"
 WET, FROZEN, REVERSING = "wet or dirty", "frozen", "reversing"
 NO_GPS, NOT_FILMED = "no GPS", "not filmed"
+#: For these, coverage has a straight line that need follow no road.
+NO_ROAD = (NO_GPS, REVERSING)
 #: Road is rated only where a crack this narrow would show. The second means that none would.
 COARSEST_RATED_MM, NOTHING_SHOWS_MM = 12.0, 100.0
 #: The narrowest dusty crack that the detector finds in perfect footage.

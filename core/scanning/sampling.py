@@ -11,14 +11,19 @@ from ..tracks.route import Route
 _WORTH_A_FRAME = 0.12
 # In steps. Views farther apart share too little road.
 _LONGEST_GAP = 1.38
+# A creep that the GPS misses covers less than a step in this time.
+_LONGEST_WAIT_S = 1.5
 
 
 class ByDistance:
-    """Frames about `step_m` apart or less along the road, and none while the car stands."""
+    """Frames about `step_m` apart or less along the road.
+
+    Where the GPS stands, the car may be creeping, so a frame is still taken now and then.
+    """
 
     def __init__(self, route: Route, start_s: float, step_m: float) -> None:
         self._route, self._start_s, self._step_m = route, start_s, step_m
-        self._last_m = -np.inf
+        self._last_m = self._last_s = -np.inf
         self.not_before_s = route.start_s - start_s - 1
 
     def choose(self, times_s: np.ndarray, next_s: float) -> list[int]:
@@ -30,6 +35,9 @@ class ByDistance:
                 picks = self._backwards(distance_m[start:end], ends_at_keyframe=end == len(known))
                 chosen += [start + pick for pick in self._filled(distance_m[start:end], picks)]
                 self._last_m = distance_m[chosen[-1]] if chosen else self._last_m
+        if not chosen and known[0] and times_s[0] - self._last_s > _LONGEST_WAIT_S:
+            chosen = [0]
+        self._last_s = times_s[chosen[-1]] if chosen else self._last_s
         if clock_s[0] > self._route.end_s:
             self.not_before_s = np.inf
         return chosen

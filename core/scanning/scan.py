@@ -32,10 +32,11 @@ from .merging import merge
 from .odometry import Odometer
 from .overhead import OverheadView
 from .poses import Pose
-from .privacy import smeared
+from .privacy import Screen, TrafficAhead, smeared
 from .reporting import Reporter
 from .sampling import ByDistance
 from .sightings import Sighting
+from .tiles import Tiles
 from .trail import Placer, Trail
 from .view import DETAIL, SIZE, RoadView
 from .visibility import Verdict, judge
@@ -83,7 +84,16 @@ class Scan:
         looks = map_frames(
             self._recording,
             ByDistance(self._route, self._start_s, self.view.step_m),
-            Looker(self.view, overhead, self._detector, self._route, self._start_s, every_picture),
+            Looker(
+                self.view,
+                overhead,
+                Tiles(self.view),
+                TrafficAhead(self.view),
+                self._detector,
+                self._route,
+                self._start_s,
+                every_picture,
+            ),
             progress,
         )
         steps = Odometer(Matcher(overhead), self._route).steps(stack.enter_context(closing(looks)))
@@ -96,7 +106,10 @@ class Scan:
         distances_m = np.maximum.accumulate(placer.places(middle)[:, 1])
         if verdict.step.missed and self._seen_to_m is not None:
             self._ledger.record_missed(self._seen_to_m, distances_m[0], verdict.step.missed)
-        widths_m = np.count_nonzero(verdict.road[rows], axis=1) * view.row_pixel_m[rows]
+        widths_m = (
+            np.count_nonzero((verdict.road if verdict.spoiled else verdict.sharp)[rows], axis=1)
+            * view.row_pixel_m[rows]
+        )
         self._ledger.record(distances_m, widths_m, verdict)
         self._sightings += [seen.placed(placer.places) for seen in verdict.sightings]
         self._seen_to_m = float(distances_m[-1])
@@ -115,6 +128,7 @@ class Scan:
         """Snapshots are written to `folder`, and the road from above to the folder `strips`."""
         name = self._recording.clips[0].path.stem[:60]
         painter = Painter(self.view, strips, name) if strips else None
+        screen = Screen(self.view)
         with ExitStack() as stack:
             kept = stack.enter_context(scratch_folder(folder))
             size = (SIZE[0] * DETAIL, SIZE[1] * DETAIL)
@@ -125,13 +139,14 @@ class Scan:
                 look, placer = verdict.step.look, self._trail.placer(pose)
                 span_m = self._record(verdict, placer)
                 detailed = look.detailed() if look.jpeg else np.empty(0)
+                shown = screen.shown(verdict.road, look.showable) if look.jpeg else verdict.road
                 if painter and not verdict.spoiled:
-                    painter.paint(detailed, verdict.road, span_m, placer.car)
+                    painter.paint(detailed, shown, span_m, placer.car)
                 if verdict.sightings:
-                    jpeg = snapshots.to_jpeg(smeared(detailed, verdict.road), 95)
+                    jpeg = snapshots.to_jpeg(smeared(detailed, shown), 95)
                     (kept / f"{look.time_s:.4f}").write_bytes(jpeg)
                 if writer:
-                    self._annotate(writer, smeared(detailed, verdict.road), verdict)
+                    self._annotate(writer, smeared(detailed, shown), verdict)
             coverage = self._coverage()
             ledger = self._ledger
             defects, doubtful = merge(

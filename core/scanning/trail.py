@@ -12,12 +12,13 @@ from functools import cached_property
 from statistics import median
 
 import numpy as np
-from scipy.ndimage import gaussian_filter1d
 
 from ..curve import Curve
 from ..tracks.route import Route
+from .anchoring import anchored
 from .odometry import Step
 from .poses import Pose, moved, next_pose, rigid
+from .reasons import REVERSING
 from .view import RoadView
 from .visibility import Verdict
 
@@ -34,35 +35,6 @@ _SCALE_LIMITS = (0.4, 2.5)
 _PICTURE_ERROR, _GPS_ERROR, _GPS_ERROR_PER_NOISE, _GPS_ERROR_M_S = 0.04, 0.02, 1.5, 0.15
 # A GPS step counts up to this far from the picture's, lest a wrong clock stretch a crack.
 _MOST_DISAGREEMENT = 0.25
-# The pictures give the path's shape over about this far, but never stray more from the GPS.
-_ANCHORED_OVER_M, _FARTHEST_FROM_GPS_M = 15.0, 3.0
-
-
-def _smoothed(values: np.ndarray, over: float) -> np.ndarray:
-    """Complex values a metre apart."""
-    weights = gaussian_filter1d(np.ones(len(values)), over, mode="constant")
-    real, imaginary = gaussian_filter1d([values.real, values.imag], over, mode="constant")
-    return (real + 1j * imaginary) / weights
-
-
-def _anchored(distance_m: np.ndarray, drawn: np.ndarray, gps: np.ndarray) -> np.ndarray:
-    """Each `drawn` point, with its neighbourhood moved, turned and scaled onto the `gps`."""
-    grid_m = np.arange(distance_m[0], distance_m[-1] + 1)
-
-    def about(values: np.ndarray, over: float = _ANCHORED_OVER_M) -> np.ndarray:
-        return np.interp(distance_m, grid_m, _smoothed(values, over))
-
-    ours, theirs = (np.interp(grid_m, distance_m, points) for points in (drawn, gps))
-    our_middle, their_middle = (_smoothed(points, _ANCHORED_OVER_M) for points in (ours, theirs))
-    covariance = (
-        _smoothed(theirs * ours.conj(), _ANCHORED_OVER_M) - their_middle * our_middle.conj()
-    )
-    spread = _smoothed(ours * ours.conj(), _ANCHORED_OVER_M) - our_middle * our_middle.conj()
-    similarity = covariance / (spread.real + 1e-6)
-    turn, shift = (np.interp(distance_m, grid_m, each) for each in (similarity, their_middle))
-    fitted = shift + turn * (drawn - np.interp(distance_m, grid_m, our_middle))
-    astray = about(np.interp(grid_m, distance_m, gps - fitted), _ANCHORED_OVER_M / 3)
-    return fitted + astray * np.clip(1 - _FARTHEST_FROM_GPS_M / (np.abs(astray) + 1e-9), 0, 1)
 
 
 class Trail:
@@ -77,6 +49,8 @@ class Trail:
         self._plane: list[np.ndarray] = []
         self._gps_m: list[float] = []
         self._time_s: list[float] = []
+        #: The points at which the car set off another way after reversing.
+        self._legs = [0]
 
     def _add(
         self, plane: np.ndarray, length_m: float, gps_m: float, time_s: float | None = None
@@ -121,12 +95,26 @@ class Trail:
         )
         return float(seen_m + disagreement_m * ours / (ours + theirs))
 
+    def _new_leg(self, earlier: Pose, time_s: float) -> Pose:
+        """The old way runs straight on under its last view, and the new one straight up to its
+        first. The GPS has no say in either, and nothing ties the two together.
+        """
+        count = int(self._reach_m / _LONGEST_STEP_M) + 1
+        ahead = np.outer(np.arange(1, 2 * count + 2), (0, _LONGEST_STEP_M))
+        self._legs.append(len(self._plane) + count)
+        times_s = np.repeat([self._time_s[-1], time_s], count).tolist()
+        for point, at_s in zip(moved(ahead, earlier.to_plane), times_s):
+            self._add(point, _LONGEST_STEP_M, np.nan, at_s)
+        return next_pose(earlier, rigid(0, ahead[-1]), self._seam_m)
+
     def _pose(self, step: Step, earlier: Pose | None) -> Pose:
         look = step.look
         if earlier is None:
             seams_m = self._seam_m, self._seam_m + np.sign(self._seam_m) * _LONGEST_STEP_M
             pose = Pose(to_plane=np.eye(3), entry_m=min(seams_m), exit_m=max(seams_m))
             length_m = self._follow_gps(pose, look.gps_m, look.gps_m - self._reach_m, look.gps_m)
+        elif step.missed == REVERSING:
+            pose, length_m = self._new_leg(earlier, look.time_s), _LONGEST_STEP_M
         elif step.match:
             pose = next_pose(earlier, step.match.to_earlier, self._seam_m)
             seen_m = float(np.hypot(*(pose.to_plane - earlier.to_plane)[:2, 2]))
@@ -176,8 +164,18 @@ class Trail:
     def _on_earth(self) -> Curve:
         distance_m, chords = np.array(self._distance_m), np.diff(np.array(self._plane) @ (1, 1j))
         drawn = np.cumsum(np.append(0, np.diff(distance_m) * np.exp(1j * np.angle(chords))))
-        gps = self._route.xy(np.array(self._gps_m)) @ (1, 1j)
-        path = gps[0] + _anchored(distance_m, drawn, gps - gps[0])
+        gps_xy = self._route.xy(np.array(self._gps_m))
+        # The track's distance stands still while a car creeps, but its positions do not.
+        creeping = np.flatnonzero(np.diff(self._gps_m) <= 0) + 1
+        gps_xy[creeping] = self._route.logged_xy(self._start_s + np.array(self._time_s)[creeping])
+        origin = gps_xy[0] @ (1, 1j)
+        legs = zip(
+            *(
+                np.split(each, self._legs[1:])
+                for each in (distance_m, drawn, gps_xy @ (1, 1j) - origin)
+            )
+        )
+        path = origin + np.concatenate([anchored(*leg) for leg in legs])
         return Curve(distance_m, np.column_stack([path.real, path.imag]))
 
     def lonlat(self, places: np.ndarray) -> np.ndarray:

@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from .grain import NO_GRAIN, Grain, moving_grain
 from .matching import STILL_M
 from .odometry import Step
 from .overhead import OverheadView
@@ -25,13 +26,14 @@ from .reasons import (
     NOTHING_SHOWS_MM,
     WET,
 )
-from .sharpness import NO_GRAIN, Edges, Grain, moving_grain
+from .sharpness import Edges
 from .sightings import Sighting
+from .smudges import Smudges
 from .staying import Likeness, likeness, staying_put
 
 # Each of these alone costs the detector about a tenth of the real cracking that it finds: a blur on
 # the road, noise and compression in grey levels, and this share of the usual contrast.
-_LIMITING_BLUR_MM, _LIMITING_NOISE, _LIMITING_LOSS, _LIMITING_CONTRAST = 8.5, 11.0, 8.0, 0.42
+_LIMITING_BLUR_MM, _LIMITING_NOISE, _LIMITING_LOSS, _LIMITING_CONTRAST = 8.5, 11.0, 10.0, 0.42
 # In grey levels: the range of a usual frame, and the strength of usual grain.
 _USUAL_RANGE, _USUAL_GRAIN = 110, 0.8
 # A blur within this many pixels is the camera's own size, not its focus.
@@ -40,7 +42,8 @@ _DIM = 60
 _NEIGHBOURS = 2
 # One view is judged with its neighbours, unless it is this much worse.
 _STANDS_OUT = 1.25
-_MOST_STAYING = 0.28
+# A view is spoiled if this share of its road stays put, or is smudged.
+_MOST_LOST = 0.28
 _FAR_STUCK_M = 10
 # In grey levels. Sharp asphalt has about half this detail, and blurred asphalt a tenth.
 _ROUGH = 3.0
@@ -51,11 +54,13 @@ Item = TypeVar("Item")
 class Verdict:
     """`road` is the part of the view that is road, and not the glass or a vehicle that keeps pace.
 
-    `spoiled` is why it cannot be rated at all, and `reason` why the rest of the view is no road.
+    `sharp` is that less any smudge. `spoiled` is why the view cannot be rated at all, and `reason`
+    why the rest of it is no road.
     """
 
     step: Step
     road: np.ndarray
+    sharp: np.ndarray
     reason: str
     spoiled: str | None
     finest_mm: float
@@ -99,14 +104,14 @@ def _evidence(steps: Iterable[Step]) -> Iterator[_Evidence]:
     before: Step | None = None
     for step in steps:
         grain, staying, stuck = NO_GRAIN, None, False
-        moving_tiles = step.look.edges.every_tile()
+        moving_tiles = step.look.edges.tiles.every
         if before:
             driven_m = (
                 step.match.advance_m
                 if step.match
                 else step.ahead_m or step.look.gps_m - before.look.gps_m
             )
-            stuck = step.missed is not None and driven_m > _FAR_STUCK_M
+            stuck = step.missed in (FROZEN, WET) and driven_m > _FAR_STUCK_M
             if step.match:
                 grain = moving_grain(before.look.overhead, step.look.overhead, step.match)
             if driven_m > 2 * STILL_M and not step.missed:
@@ -128,7 +133,10 @@ def finest_crack(
     noise, lost = np.divide((edges.noise(), edges.lost), min(contrast, 1)) * np.isnan(grain.blur_mm)
     dim = light < _DIM
     losses = [
-        (blur_mm / _LIMITING_BLUR_MM, COARSE if blur_mm < _SHARP_PX * edges.pixel_mm else BLURRED),
+        (
+            blur_mm / _LIMITING_BLUR_MM,
+            COARSE if blur_mm < _SHARP_PX * edges.tiles.pixel_mm else BLURRED,
+        ),
         (noise / _LIMITING_NOISE, DARK if dim else NOISY),
         (lost / _LIMITING_LOSS, COARSE),
         (_LIMITING_CONTRAST / contrast, DARK if dim else HAZY),
@@ -160,15 +168,26 @@ def _finest_among(window: list[_Evidence], own: _Evidence) -> tuple[float, str]:
 
 
 def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[Verdict]:
-    for window, place in _with_neighbours(evidence, _NEIGHBOURS):
+    smudges = Smudges()
+
+    def noted(each: _Evidence) -> _Evidence:
+        smudges.add(each.step.look, each.moving_tiles)
+        return each
+
+    for window, place in _with_neighbours(map(noted, evidence), _NEIGHBOURS):
         step, look = window[place].step, window[place].step.look
         staying = staying_put([each.likeness for each in window if each.likeness])
         road = look.road if staying is None else look.road & ~overhead.in_view(staying)
         lost = np.count_nonzero(look.road) - np.count_nonzero(road)
+        most_lost = _MOST_LOST * max(np.count_nonzero(look.road), look.road.size / 4)
         finest_mm, limit = _finest_among(window, window[place])
+        smudged = smudges.on(look) & road
+        if np.count_nonzero(smudged) > most_lost:
+            finest_mm, limit = NOTHING_SHOWS_MM, BLURRED
         verdict = Verdict(
             step=step,
             road=road,
+            sharp=road & ~smudged,
             reason=look.reason,
             spoiled=limit if finest_mm > COARSEST_RATED_MM else None,
             finest_mm=finest_mm,
@@ -177,8 +196,13 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
         if stuck := next(
             (each.step.missed for each in window[place : place + 2] if each.stuck), None
         ):
-            verdict = replace(_covered(verdict, stuck), road=np.zeros_like(road), sightings=[])
-        elif lost > _MOST_STAYING * max(np.count_nonzero(look.road), look.road.size / 4):
+            verdict = replace(
+                _covered(verdict, stuck),
+                road=np.zeros_like(road),
+                sharp=np.zeros_like(road),
+                sightings=[],
+            )
+        elif lost > most_lost:
             verdict = _covered(verdict, WET)
         yield verdict
 

@@ -14,13 +14,15 @@ from ..language import tr
 from ..progress import QUIET, Progress
 from ..publishing import pages
 from ..publishing.palette import label
+from ..scanning.grain import NO_GRAIN
 from ..scanning.looking import lit_road
 from ..scanning.privacy import only_road
 from ..scanning.reasons import COARSEST_RATED_MM
 from ..scanning.reasons import advice as cure
 from ..scanning.sampling import AtTimes
 from ..scanning.scan import view_for
-from ..scanning.sharpness import NO_GRAIN, Edges
+from ..scanning.sharpness import Edges
+from ..scanning.tiles import Tiles
 from ..scanning.view import WIDTH_M, RoadView, reduced
 from ..scanning.visibility import finest_crack
 from ..settings import Settings
@@ -60,6 +62,7 @@ def _samples(
     drive: Drive, view: RoadView, detector: Detector, progress: Progress
 ) -> list[tuple[str, str]]:
     """Figures of frames from all over the video, each with what spoils it, if anything does."""
+    tiles = Tiles(view)
 
     def look(frames: Iterator[Frame]) -> list[tuple[str, str]]:
         looks = []
@@ -72,10 +75,8 @@ def _samples(
             )
             road, fault = lit_road(grey, view.analysed, found.road)
             if road.sum() >= view.analysed.sum() / 2:
-                edges = Edges(whole, view, frame.quantiser())
-                finest_mm, limit = finest_crack(
-                    edges, edges.every_tile(), NO_GRAIN, grey[road].mean()
-                )
+                edges = Edges(whole, tiles, frame.quantiser())
+                finest_mm, limit = finest_crack(edges, tiles.every, NO_GRAIN, grey[road].mean())
                 fault = limit if finest_mm > COARSEST_RATED_MM else ""
             caption = f"{frame.time_s:.0f} s {label(fault)}"
             looks.append((pages.figure(_with_grid(only_road(whole), view), caption), fault))

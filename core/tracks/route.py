@@ -123,6 +123,10 @@ class Route:
         unseen_s = min(np.abs(self._fix_s[after - 1 : after + 1] - time_s).min(), LONGEST_GAP_S / 2)
         return float(np.linalg.norm([_USUAL_GPS_ERROR_M, self.noise_m, 0.3 * unseen_s**2]))
 
+    def logged_xy(self, time_s: np.ndarray) -> np.ndarray:
+        """On `plane`, with whatever the GPS did while it seemed to stand."""
+        return interpolate(time_s, self._time_s, self._xy)
+
     def xy(self, distance_m: np.ndarray) -> np.ndarray:
         """On `plane`."""
         return interpolate(distance_m, self._path_m, self._path)

@@ -13,7 +13,9 @@ from ...core.defect_classes import OPEN
 from ...core.detection.catalogue import load_for_survey
 from ...core.detection.interface import Detector
 from ...core.scanning.camera import Camera
-from ...core.scanning.sharpness import NO_GRAIN, Edges
+from ...core.scanning.grain import NO_GRAIN
+from ...core.scanning.sharpness import Edges
+from ...core.scanning.tiles import Tiles
 from ...core.scanning.view import RoadView, reduced
 from ...core.scanning.visibility import finest_crack
 from ..simulator.fine_cracks import draw_crack
@@ -70,8 +72,8 @@ def finest(data: Path, work: Path, chosen: Chosen) -> None:
         stated_mm, found_mm = [], []
         for picture, line in zip(pictures, lines, strict=True):
             view = RoadView(Camera(picture.shape[1::-1], 2.4, 22, 55))
-            edges = Edges(spoil(picture, 0), view)
-            stated_mm.append(finest_crack(edges, edges.every_tile(), NO_GRAIN, 128)[0])
+            edges = Edges(spoil(picture, 0), Tiles(view))
+            stated_mm.append(finest_crack(edges, edges.tiles.every, NO_GRAIN, 128)[0])
             shows = partial(_shows, picture, line, spoil, view, detector)
             found_mm.append((*_WIDTHS_MM, np.inf)[bisect_left(_WIDTHS_MM, True, key=shows)])
         print(

@@ -31,6 +31,7 @@ TUNED_ON = (
     "shake",
     "coarse",
     "dirt",
+    "smudge",
     "streak",
     "drops",
     "wet",

@@ -112,6 +112,19 @@ def dirt(strength: float, seed: int) -> Spoil:
     return spoil
 
 
+def smudge(strength: float, seed: int) -> Spoil:
+    """A thumb print, which blurs part of the lane and leaves the rest of the picture sharp."""
+
+    @cache
+    def cover(shape: Shape) -> np.ndarray:
+        middle = np.random.default_rng(seed).uniform((0.4, 0.6), (0.6, 0.75)) * shape[1::-1]
+        radii = (0.1 + 0.3 * strength) * np.array(shape[1::-1])
+        oval = cv2.ellipse(np.zeros(shape[:2], np.float32), (middle, 2 * radii, 0), 1, cv2.FILLED)
+        return _blurred(oval, 20).clip(0, 1)
+
+    return lambda picture, time_s: _veiled(picture, _blurred(picture, 7), cover(picture.shape))
+
+
 def streak(strength: float, seed: int) -> Spoil:
     """A dark trickle down the glass, which looks like a crack."""
 
@@ -228,6 +241,7 @@ SPOILERS = {
         dusk,
         stamp,
         dirt,
+        smudge,
         streak,
         drops,
         wet,
