@@ -22,8 +22,8 @@ from ..core.planning.treatments import (
 from ..core.progress import Progress
 from ..core.records import Block
 from ..core.tables import listed
-from ..core.town import finished_work
-from ..core.town.format import check_format, is_record
+from ..core.town import past_work
+from ..core.town.format import is_record
 from ..core.town.given import WORK
 from ..core.units import units
 from .inputs import Inputs
@@ -77,14 +77,17 @@ def _classes(source: Source, rows: Rows, field: str) -> list[str]:
     return classes
 
 
-def _treatments(inputs: Inputs) -> list[Treatment]:
+def price_table(inputs: Inputs) -> list[Treatment]:
     table = inputs.optional_source("TREATMENTS")
     if table is None:
-        treatments = read_treatments()
-    elif table.text_file:
-        treatments = read_treatments(table.text_file, inputs.progress)
-    else:
-        treatments = treatments_from_rows(table.cells(), inputs.progress)
+        return read_treatments()
+    if table.text_file:
+        return read_treatments(table.text_file, inputs.progress)
+    return treatments_from_rows(table.cells(), inputs.progress)
+
+
+def _treatments(inputs: Inputs) -> list[Treatment]:
+    treatments = price_table(inputs)
     if are_examples(treatments):
         inputs.progress.warn(tr("The costs use example prices in US dollars. Give your own table."))
     return treatments
@@ -111,14 +114,13 @@ def _with_history(policy: Policy, source: Source, blocks: list[Block]) -> Policy
     observed: dict[deterioration.Family, list] = defaultdict(list)
     for family in family_of.values():
         observed[family] = []
-    for block_id, history in finished_work.histories(source.file).items():
+    for block_id, history in past_work.histories(source.file).items():
         family = family_of.get(block_id, deterioration.Family())
         observed[family] += deterioration.declines(history, WORK)
-    treated = finished_work.last_treatments(source.file)
     return replace(
         policy,
         curves=deterioration.fit_families(observed),
-        last_treatments=[treated.get(block.block_id) for block in blocks],
+        last_treatments=past_work.last_treatments(source.file, blocks, source.progress),
     )
 
 
@@ -142,7 +144,7 @@ def _tell_curves(policy: Policy, blocks: list[Block], progress: Progress) -> Non
 
 def read_network(inputs: Inputs, start: date) -> tuple[Source, Rows, Policy]:
     source = inputs.source("SEGMENTS")
-    rows = read_blocks(source)
+    rows = read_blocks(source, to_price=True)
     weight_field, class_field = inputs.text("WEIGHT_FIELD"), inputs.text("CLASS_FIELD")
     least_job = inputs.number("LEAST_JOB")
     policy = Policy(
@@ -159,22 +161,3 @@ def read_network(inputs: Inputs, start: date) -> tuple[Source, Rows, Policy]:
     policy = _with_history(policy, source, rows.records)
     _tell_curves(policy, rows.records, inputs.progress)
     return source, rows, policy
-
-
-def layer_or_record(inputs: Inputs, name: str) -> Source | None:
-    """The layer that is given, or else the record's."""
-    given = inputs.optional_source(name)
-    if not inputs.text("RECORD"):
-        return given
-    check_format(record := inputs.record())
-    if given is None:
-        inputs.parameters = inputs.parameters | {name: str(record)}
-        return inputs.source(name)
-    if given.file and is_record(given.file) and given.file.resolve() != record.resolve():
-        raise InputError(
-            tr(
-                "The layer {name} is of another record. Clear it, or the record.",
-                name=given.features.sourceName(),
-            )
-        )
-    return given

@@ -13,9 +13,14 @@ from ..core.language import tr
 from ..core.planning.one_year import jobs_in
 from ..core.planning.results import ForecastYear, Job, ScenarioYear, Work
 from ..core.publishing.works import Works
-from ..core.records import Block, columns
+from ..core.records import LANE_WIDTH_M, Block, columns
+from ..core.tables import listed
+from ..core.units import units
 from .reading import Rows, Source
 from .writing import Table, table_of
+
+# Footage gives a road the width of the lanes that were filmed. With none, it is taken to have two.
+_USUAL_WIDTH_M = 2 * LANE_WIDTH_M
 
 
 @dataclass
@@ -30,13 +35,24 @@ def _records(source: Source, record_type: Any, attributes: list[list[Any]]) -> l
     return [record_type(**values) for values in source.values(record_type, attributes)]
 
 
-def read_blocks(source: Source) -> Rows:
+def read_blocks(source: Source, to_price: bool = False) -> Rows:
     """Any segments, with whatever a record's blocks say of their streets."""
     rows = source.segments()
     rows.records = [
         Block(**vars(segment), **vars(names))
         for segment, names in zip(rows.records, _records(source, _Names, rows.attributes))
     ]
+    unmeasured = [b for b in rows.records if not b.width_m and b.pci_est is not None]
+    for block in unmeasured:
+        block.width_m = _USUAL_WIDTH_M
+    if unmeasured and to_price:
+        source.progress.warn(
+            tr(
+                "These roads have no width_m, and are priced as {width} wide: {names}",
+                width=units().length.text(_USUAL_WIDTH_M, 0),
+                names=listed(block.road_id for block in unmeasured),
+            )
+        )
     return rows
 
 
@@ -59,7 +75,8 @@ def _read_years(source: Source | None, record_type: Any) -> list[Any]:
     """From a table with no geometry."""
     if source is None:
         return []
-    source.require([column.name for column in columns(record_type)])
+    blank = record_type()
+    source.require([c.name for c in columns(record_type) if getattr(blank, c.name) is not None])
     attributes = [feature.attributes() for feature in source.features.getFeatures()]
     return _records(source, record_type, attributes)
 

@@ -35,16 +35,15 @@ def budget(title: str) -> Any:
     )
 
 
+def price_table(help_text: str) -> Any:
+    title = tr("Table of treatments and prices")
+    return define.layer("TREATMENTS", title, help_text, define.TABLE, True)
+
+
 def policy() -> list[Any]:
     between = tr("Street names, road_ids or block_ids, with semicolons between them.")
     return [
-        define.layer(
-            "TREATMENTS",
-            tr("Table of treatments and prices"),
-            tr("A CSV file or a spreadsheet. Every row that suits a road is considered."),
-            define.TABLE,
-            True,
-        ),
+        price_table(tr("A CSV file or a spreadsheet. Every row that suits a road is considered.")),
         define.field(
             "WEIGHT_FIELD",
             tr("Traffic or importance field"),

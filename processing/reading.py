@@ -237,10 +237,14 @@ class Source:
                 "to_m": length_m,
                 "length_m": length_m,
             }
-            usual["condition"] = (
-                condition(values["pci_est"]) if "pci_est" in values else "unsurveyed"
-            )
-            rows.records.append(Segment(line=line, road=None, **usual | values))
+            values = usual | values
+            if not values["length_m"] > 0:
+                values["length_m"] = length_m
+            # A town's own field of this name has other words, or other limits.
+            if values.get("condition") not in ("unsurveyed", "excluded"):
+                rated = "pci_est" in values
+                values["condition"] = condition(values["pci_est"]) if rated else "unsurveyed"
+            rows.records.append(Segment(line=line, road=None, **values))
         return rows
 
     def lines(self) -> Rows:

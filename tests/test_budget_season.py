@@ -1,6 +1,8 @@
 """From a record to a programme, a report, a crew's list and a web map, and back."""
 
+import json
 import os
+import re
 import shutil
 import zipfile
 from dataclasses import replace
@@ -10,17 +12,21 @@ from pathlib import Path
 import gpxpy
 import numpy as np
 import pytest
+from pavetrace.core.planning import programme
 from pavetrace.core.planning.deterioration import Curve
+from pavetrace.core.planning.results import Job
 from pavetrace.core.progress import QUIET
 from pavetrace.core.publishing import summary
 from pavetrace.core.publishing.driving_order import driving_order
 from pavetrace.core.publishing.palette import CONDITION_COLOURS
 from pavetrace.core.publishing.work_colours import work_colour
-from pavetrace.core.records import Road
+from pavetrace.core.publishing.works import Works
+from pavetrace.core.records import Crack, Road
 from pavetrace.core.scanning.snapshots import to_jpeg
 from pavetrace.core.times import to_datetime
 from pavetrace.core.town.rating_table import RatingRow, add_ratings
 from pavetrace.core.town.record import open_record
+from pavetrace.core.town.review import caption
 from pavetrace.core.units import Units
 from pavetrace.processing.chosen_units import store_units
 from pavetrace.processing.report import maps
@@ -32,7 +38,9 @@ from pavetrace.ui.menu import starting_values
 from qgis.core import (
     Qgis,
     QgsApplication,
+    QgsFeatureRequest,
     QgsProcessingException,
+    QgsProcessingFeatureSourceDefinition,
     QgsProject,
     QgsVectorLayer,
 )
@@ -58,7 +66,7 @@ def made(tmp_path_factory):
         for name in [names.get(b.street, b.street)]
     ]
     roads.append(Road(town.line([[0, -400], [100, -400]]), "Undriven Way", street="Undriven Way"))
-    holes, cracks = [[30, 0, 4], [70, 1, 4]], [[m, 0, 0] for m in range(140, 250, 5)]
+    holes, cracks = [[30, 0, 4], [127, 1, 4]], [[m, 0, 0] for m in range(140, 250, 5)]
     days_later = (date.today() - to_datetime(START_S).date()).days - 10
     clip = town.Path(np.array([[0, -1.7], [520, -1.7]])).footage(
         np.array(holes + cracks, float), strips=folder, days_later=days_later
@@ -120,6 +128,30 @@ def sheets(path):
         return book.read("xl/sharedStrings.xml").decode()
 
 
+def selected(source, expression):
+    layer = QgsProject.instance().addMapLayer(QgsVectorLayer(str(source)))
+    layer.selectByExpression(expression)
+    return QgsProcessingFeatureSourceDefinition(layer.id(), True)
+
+
+def tick_all(folder):
+    layer = QgsVectorLayer(str(folder / "worklist.gpkg"))
+    tick = {layer.fields().indexOf("repaired"): True}
+    layer.dataProvider().changeAttributeValues(dict.fromkeys(layer.allFeatureIds(), tick))
+    return folder / "worklist.gpkg"
+
+
+def plain_lines(fields, *rows):
+    """A kilometre apart, and far from the town."""
+    lines = (town.line([[0, 1000 * n], [100, 1000 * n]]) for n in range(5, 5 + len(rows)))
+    return maps.memory_layer("LineString", fields, zip(lines, rows, strict=True))
+
+
+def facts_of(page):
+    data = re.search(r'id="data"[^>]*>(.*?)</script>', Path(page).read_text("utf-8"), re.DOTALL)
+    return [block["facts"] for block in json.loads(data[1])["blocks"]]
+
+
 def test_a_programme_follows_the_towns_own_wear(planned, features, gpkg):
     results = planned(YEARLY_BUDGETS="10,000; 25000", CHARTS=gpkg.with_name("charts.html"))
     jobs, years = features(results["OUTPUT"]), features(results["FORECAST"])
@@ -145,7 +177,7 @@ def test_a_weight_of_thousands_is_not_a_decimal(run, gpkg, features):
         for b, t in zip(rated_blocks([60] * 2), ("900", "12,500"), strict=True)
     ]
     layer = maps.memory_layer("LineString", ["road_id", "pci_est", "traffic"], rows)
-    result = run("plan", SEGMENTS=layer, BUDGET=2000, WEIGHT_FIELD="traffic", OUTPUT="memory:")
+    result = run("plan", SEGMENTS=layer, BUDGET=4000, WEIGHT_FIELD="traffic", OUTPUT="memory:")
     assert [row["funded"] for row in features(result["OUTPUT"])] == [False, True]
     with pytest.raises(QgsProcessingException, match=r'road_id: "Street .*not a number'):
         run("plan", SEGMENTS=layer, BUDGET=2000, WEIGHT_FIELD="road_id", OUTPUT="memory:")
@@ -178,7 +210,7 @@ def test_a_roads_own_year_is_not_the_plans(run, plugin, printed, tmp_path):
     one_year = run("plan", SEGMENTS=layer, BUDGET=5000, OUTPUT="memory:")["OUTPUT"]
     files = {"OUTPUT": tmp_path / "r.pdf", "SPREADSHEET": tmp_path / "r.xlsx"}
     run("report", SEGMENTS=layer, PLAN=one_year, **files)
-    assert "Funded work costs US$1,697" in printed[0]
+    assert "Funded work costs US$3,244" in printed[0]
     assert all(
         f"<t>{n}</t>" in sheets(files["SPREADSHEET"]) for n in ("pothole repair", "microsurfacing")
     )
@@ -288,6 +320,141 @@ def test_work_outside_the_programme_is_recorded_from_blocks(run, gpkg, table):
     blocks.setSubsetString("street = 'Undriven Way'")
     run("recordwork", RECORD=gpkg, INPUT=blocks, TREATMENT="overlay", PCI=97, DATE="2020-05-01")
     assert {(s["pci_est"], s["rated_by"]) for s in table(gpkg, "segments")[-2:]} == {(97, "work")}
+
+
+def test_a_named_treatment_mends_what_its_row_of_the_table_does(run, gpkg):
+    def repaired(name, **more):
+        lane = selected(f"{gpkg}|layername=blocks", "street = 'Mill Lane'")
+        return run("recordwork", RECORD=gpkg, INPUT=lane, TREATMENT=name, **more)[
+            "DEFECTS_REPAIRED"
+        ]
+
+    with pytest.raises(QgsProcessingException, match="sealing is not in the price table"):
+        repaired("sealing", PCI=90)
+    assert repaired("Pothole repair") == 2
+    assert repaired("sealing", PCI=90, TREATMENTS=gpkg.with_name("prices.csv")) == 22
+
+
+def test_filling_some_potholes_closes_none(run, planned, gpkg, features, log):
+    jobs = planned(BUDGET=70, YEARS=1)["OUTPUT"]
+    (job,) = features(jobs)
+    assert (job["potholes"], job["potholes_left"], job["pci_after"]) == (1, 1, job["pci_before"])
+    assert run("recordwork", RECORD=gpkg, INPUT=jobs)["DEFECTS_REPAIRED"] == 0
+    assert "only some of the potholes of Mill Lane/1" in log.warnings[-1]
+
+
+def test_jobs_are_recorded_neither_early_nor_twice(run, planned, gpkg, table, log):
+    given = {"RECORD": gpkg, "INPUT": planned(FIRST_YEAR=THIS_YEAR - 1)["OUTPUT"]}
+    with pytest.raises(QgsProcessingException, match=f"planned for {THIS_YEAR + 1}"):
+        run("recordwork", **given, YEAR=THIS_YEAR + 1)
+    first = run("recordwork", **given, YEAR=THIS_YEAR - 1, DATE=f"{THIS_YEAR - 1}-01-02")
+    ratings = table(gpkg, "ratings")
+    again = run("recordwork", **given, YEAR=THIS_YEAR - 1)
+    assert first["BLOCKS_TREATED"] and not (again["BLOCKS_TREATED"] or again["DEFECTS_REPAIRED"])
+    assert table(gpkg, "ratings") == ratings and "already has this work" in log.warnings[-1]
+
+
+def test_work_on_parts_of_a_block_adds_up_to_the_whole(run, gpkg, table, features):
+    with open_record(gpkg) as record:
+        add_ratings(record, [RatingRow(1, "Avenue 2/1", "20")], date.today(), "failed.csv")
+    segments = f"{gpkg}|layername=segments"
+    first = run("plan", SEGMENTS=segments, BUDGET=1e9, OUTPUT=gpkg.with_name("plan.gpkg"))
+
+    def rebuild(from_m):
+        job = selected(first["OUTPUT"], f"road_id = 'Avenue 2' and from_m = {from_m}")
+        run("recordwork", RECORD=gpkg, INPUT=job)
+        return next(b["pci_est"] for b in table(gpkg, "blocks") if b["block_id"] == "Avenue 2/1")
+
+    assert [rebuild(0), rebuild(0)] == pytest.approx([20 + 80 * 50 / 130] * 2, abs=0.5)
+    work = features(run("plan", SEGMENTS=segments, BUDGET=1e9, OUTPUT="memory:")["OUTPUT"])
+    rebuilt, failed = [row for row in work if row["road_id"] == "Avenue 2"][:2]
+    assert "treated too lately" in rebuilt["reason"] and failed["treatment"] == "reconstruction"
+    assert [rebuild(50), rebuild(100)] == pytest.approx([20 + 80 * 100 / 130, 100], abs=0.5)
+    past = [row["pci_est"] for row in table(gpkg, "history") if row["block_id"] == "Avenue 2/1"]
+    assert past[-3:] == pytest.approx([51, 81.5, 100], abs=0.5)
+
+
+def test_ticks_are_kept_from_a_list_of_other_defects(run, gpkg, tmp_path):
+    given = {"RECORD": gpkg, "OUTPUT": tmp_path / "crew"}
+    run("worklist", **given, WORK=1)
+    ticks = tick_all(tmp_path / "crew")
+    some = f"{gpkg}|layername=cracks", "class != 'pothole' and chainage_m < 148"
+    with pytest.raises(QgsProcessingException, match="ticks that are not in the record"):
+        run("worklist", **given, CRACKS=selected(*some))
+    run("recordwork", RECORD=gpkg, INPUT=ticks)
+    assert run("worklist", **given, CRACKS=selected(*some))["STOPS"] == 2
+
+
+def test_ticked_sealing_rates_a_block_as_the_programme_does(run, gpkg, table, features, tmp_path):
+    block = selected(f"{gpkg}|layername=blocks", "block_id = 'Mill Lane/2'")
+    jobs = run("programme", SEGMENTS=block, BUDGET=1e4, YEARS=1, OUTPUT="memory:")["OUTPUT"]
+    run("worklist", RECORD=gpkg, PLAN=jobs, WORK=2, OUTPUT=tmp_path / "crew")
+    counts = run("recordwork", RECORD=gpkg, INPUT=tick_all(tmp_path / "crew"))
+    assert (counts["BLOCKS_TREATED"], counts["DEFECTS_REPAIRED"]) == (1, 22)
+    (sealed,) = (row for row in table(gpkg, "blocks") if row["rated_by"] == "work")
+    curve = Curve()
+    assert sealed["pci_est"] == round(curve.pci(curve.age(features(jobs)[0]["pci_est"]) - 2), 1)
+    assert run("recordwork", RECORD=gpkg, INPUT=jobs)["BLOCKS_TREATED"] == 0
+
+
+def test_a_districts_list_has_only_its_own_work(run, planned, gpkg, tmp_path):
+    given = {"PLAN": planned(BUDGET=1e6, YEARS=1)["OUTPUT"], "OUTPUT": tmp_path / "crew"}
+    given["SEGMENTS"] = selected(f"{gpkg}|layername=blocks", "street = 'Avenue 2'")
+    loose = QgsVectorLayer(f"{gpkg}|layername=cracks").materialize(QgsFeatureRequest())
+    assert [run("worklist", **given, CRACKS=each)["STOPS"] for each in (gpkg, loose)] == [0, 0]
+    assert set(re.findall(r"Avenue \d", sheets(tmp_path / "crew" / "worklist.xlsx"))) == {
+        "Avenue 2"
+    }
+
+
+def test_plain_lines_are_planned_by_their_pci_and_their_shape(
+    run, features, log, printed, tmp_path
+):
+    fields = ["road_id", "pci_est", "condition", "length_m", "surface"]
+    roads = plain_lines(fields, ["A", "45", "Poor", "0", "AC"], ["B", "45", "good", "100", "PCC"])
+    (job,) = features(
+        run("programme", SEGMENTS=roads, BUDGET=1e5, YEARS=1, OUTPUT="memory:")["OUTPUT"]
+    )
+    assert job["cost"] == pytest.approx(34 * 100 * 7, rel=0.001)
+    assert all(text in str(log.warnings) for text in ("priced as 7 m wide: A, B", "of road (B)"))
+    none = run("programme", SEGMENTS=roads, BUDGET=0, YEARS=1, OUTPUT="memory:", FORECAST="memory:")
+    layers = {"SEGMENTS": roads, "PLAN": none["OUTPUT"], "FORECAST": none["FORECAST"]}
+    run("report", **layers, OUTPUT=tmp_path / "r.pdf")
+    assert all(text in printed[0] for text in ("100% poor", "spends US$0", "example prices"))
+
+
+def test_the_council_is_told_why_the_forecast_starts_from_another_pci():
+    blocks = [replace(b, surveyed=date(THIS_YEAR - 5, 1, 1)) for b in rated_blocks([70, 40])]
+
+    def notes(planned, reported):
+        result = programme(planned, [1e4])
+        return " ".join(Works(result.jobs, Job(), result.forecast).notes(reported))
+
+    assert "worn since they were rated at 70: the forecast puts" in notes(blocks[:1], blocks[:1])
+    assert "not for the same roads: it covers 0.13 km" in notes(blocks[:1], blocks)
+    assert "other ratings, of mean 70" in notes(blocks[:1], blocks[1:])
+    assert notes(*[rated_blocks([70, 40])] * 2).startswith("The programme for")
+
+
+def test_the_web_map_puts_each_job_on_its_own_road_once(run, planned, gpkg, features, tmp_path):
+    twins = plain_lines(["road_id", "pci_est"], ["Mill Lane", "45"], ["Mill Lane", "98"])
+    jobs = run("programme", SEGMENTS=twins, BUDGET=1e5, YEARS=1, OUTPUT="memory:")["OUTPUT"]
+    page = tmp_path / "a.html"
+    run("webmap", SEGMENTS=twins, PLAN=jobs, OUTPUT=page)
+    assert [len(facts) for facts in facts_of(page)] == [1, 0]
+    with pytest.raises(QgsProcessingException, match="lies on these roads"):
+        run("webmap", RECORD=gpkg, PLAN=jobs, OUTPUT=page)
+    results = planned(YEARS=1)
+    run("webmap", SEGMENTS=f"{gpkg}|layername=segments", PLAN=results["OUTPUT"], OUTPUT=page)
+    told = [fact for facts in facts_of(page) for fact in facts if fact.startswith(str(THIS_YEAR))]
+    costs = [float(fact.split(", ")[-1].replace(",", "")) for fact in told]
+    assert sum(costs) == pytest.approx(results["COST"], abs=len(costs))
+    assert sum("cold mix" in fact for fact in told) == 2
+
+
+def test_a_defects_caption_is_in_the_users_units(gpkg):
+    store_units(Units(us=True))
+    assert "10.0 ft, 1.00 in" in caption(Crack(0, 0, "transverse", length_m=3.048, width_mm=25.4))
 
 
 @pytest.fixture(scope="module")

@@ -217,6 +217,42 @@ def test_streets_are_forced_in_and_kept_out():
         programme(roads, [9000], Policy(kept_out=["Mil Lane"]))
 
 
+def test_no_scenario_drops_what_is_forced_in():
+    roads = [segment(20, "A"), segment(65, "B", length_m=500)]
+    result = programme(roads, [25_000] * 3, Policy(forced={"A": None}), other_budgets=[9000])
+    assert result.budget_needed >= 23_800
+    assert not any("9,000" in row.scenario for row in result.scenarios)
+    (job,) = programme(roads, [25_000], Policy(forced={"A": None})).unfunded
+    assert "What you forced in takes US$23,800" in job.reason
+
+
+def test_forced_streets_take_the_years_in_which_all_fit_whatever_their_weight():
+    roads = [segment(45, "A"), segment(45, "B", length_m=100)]
+    policy = Policy(start=START, forced={"A": None, "B": None}, importance=[0, 1])
+    jobs = programme(roads, [12_000, 6000], policy).jobs
+    assert [(job.road_id, job.year) for job in jobs] == [("B", 2030), ("A", 2031)]
+
+
+def test_an_unrated_street_may_be_kept_out_but_not_forced_in():
+    roads = [segment(None, "A"), segment(60, "B")]
+    assert [job.road_id for job in plan(roads, 1e4, policy=Policy(kept_out=["A"])).jobs] == ["B"]
+    with pytest.raises(InputError, match="A has no rating"):
+        plan(roads, 1e4, policy=Policy(forced={"A": None}))
+
+
+def test_a_target_is_found_that_unlimited_money_misses():
+    blocks = rated_blocks(usual_pcis(12))
+    unlimited = Planner(blocks, 5, Policy(), QUIET).optimum(whole_cents([1e9] * 5))
+    assert unlimited.outcome.mean_pci[-1] < 89.8
+    result = programme(blocks, [1e5] * 5, target_pci=89.8)
+    assert result.budget_needed and result.scenarios[-1].mean_pci >= 89.8
+
+
+def test_the_gain_is_no_number_when_worst_first_buys_nothing():
+    table = [Treatment("overlay", 34, 12, 0, 70), Treatment("slurry", 3, 5, 55, 70)]
+    assert [plan([segment(60)], budget, table).gain_pct for budget in (1000, 0)] == [None, 0]
+
+
 def test_prices_rise_and_old_ratings_age():
     (job,) = programme([segment(65)], [0, 1e4], Policy(start=START, inflation_pct=10)).jobs
     assert (job.year, job.cost) == (2031, 654.5) and 60 < job.pci_before < 65 < job.pci_after

@@ -60,6 +60,18 @@ def test_a_doubtful_price_is_refused_by_line(read, cost, message):
         read(f"treatment;cost_per_m2;years_added\nseal;{cost};3\n")
 
 
+@pytest.mark.parametrize("total", ["Total per m2,1", "Total (2027),1", "Total for Springfield,37"])
+def test_a_total_by_any_name_is_no_treatment(read, total):
+    table = read(
+        "treatment,cost_per_m2,years_added,wait_years\n"
+        f"slurry,3,5,0\nTotal reconstruction,34,12,\n{total},17,\n"
+    )
+    assert [(row.treatment, row.wait) for row in table] == [
+        ("slurry", 1),
+        ("Total reconstruction", 13),
+    ]
+
+
 def test_a_limit_is_never_dropped(read):
     with pytest.raises(InputError, match="PCI up to is not understood"):
         read("treatment,cost_per_m2,years_added,PCI up to\nseal,2,3,70\n")

@@ -10,6 +10,7 @@ import numpy as np
 from scipy import sparse
 
 from .effects import Effects, State
+from .lots import FREE
 
 #: The `treatment` where there is no job.
 NONE = -1
@@ -82,7 +83,8 @@ def _one_job_more(
     for year in range(courses.years):
         for offer in effects.sensible_offers(state, year):
             after, benefit = effects.carry_out(state, offer)
-            worthwhile = (benefit > 0) & ~effects.lots.kept_out[after.lot]
+            forced = (effects.lots.forced_year[after.lot] != FREE) & (job == 0)
+            worthwhile = ((benefit > 0) | forced) & ~effects.lots.kept_out[after.lot]
             part = courses[offer.which[worthwhile]]
             part.benefit[:] += benefit[worthwhile]
             part.treatment[:, job], part.year[:, job] = offer.treatment, year

@@ -75,6 +75,16 @@ class Decline(NamedTuple):
     years: float
 
 
+def whole_years(since: date | None, until: date) -> int:
+    """A rating of the last twelve months is taken as it is."""
+    return max(0, int((until - since).days / YEAR_DAYS)) if since else 0
+
+
+def worn(pci: float, since: date | None, until: date) -> float:
+    """Along the default curve."""
+    return float(Curve().later(np.array(pci), whole_years(since, until)))
+
+
 def default_curve(family: Family) -> Curve:
     """Busier roads are taken to wear sooner."""
     known = [_YEARS_TO_60[word] for word in words(family.road_class) if word in _YEARS_TO_60]

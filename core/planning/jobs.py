@@ -141,6 +141,7 @@ class _Lister:
         potholes, lots = planner.potholes, planner.lots
         unfilled = potholes.count - filled.sum(axis=1)
         batches = [(year, counts, True) for year, counts in enumerate(filled.T)]
+        waiting = potholes.count[:, None] - filled.cumsum(axis=1)
         for year, counts, funded in (*batches, (0, unfilled, False)):
             cents = potholes.cents_each(self.policy.price_level(year))
             before, after = (
@@ -149,17 +150,18 @@ class _Lister:
             )
             for index in np.flatnonzero(counts).tolist():
                 number = int(potholes.segment[index])
-                lot = planner.lot_of[number]
+                lot, left = planner.lot_of[number], int(waiting[index, year]) * funded
                 yield self._job(
                     [number],
                     year,
                     treatment=potholes.rules[index].treatment,
                     mends=POTHOLES,
                     potholes=int(counts[index]),
+                    potholes_left=left,
                     cost=float(counts[index] * cents[index] / 100),
                     pci_est=planner.segments[number].pci_est,
                     pci_before=None if lot == NONE else before[lot],
-                    pci_after=None if lot == NONE else after[lot],
+                    pci_after=None if lot == NONE else (before if left else after)[lot],
                     funded=funded,
                     reason=tr("Funded: potholes are made safe first.")
                     if funded
@@ -212,9 +214,23 @@ def _check_forced(planner: Planner, optimum: Optimum) -> None:
         )
 
 
+def _warn_of_unpriced(planner: Planner) -> None:
+    lots = np.flatnonzero(~planner.lots.allowed.any(axis=1))
+    if unpriced := [planner.segments[index] for lot in lots for index in planner.members[lot]]:
+        planner.progress.warn(
+            tr(
+                "The table has no treatment for the class and surface of {length} of road "
+                "({names}), so it is in neither the jobs nor the backlog. Add rows for it.",
+                length=units().distance.text(sum(segment.length_m for segment in unpriced)),
+                names=listed(segment.road_id for segment in unpriced),
+            )
+        )
+
+
 def list_jobs(planner: Planner, optimum: Optimum) -> Listing:
     """In the order of their priorities."""
     _check_forced(planner, optimum)
+    _warn_of_unpriced(planner)
     lister = _Lister(planner, optimum)
     untreated = np.flatnonzero((optimum.timetable == NONE).all(axis=1)).tolist()
     wanting = [lot for lot in untreated if lot in lister.reasons.offers]
@@ -233,15 +249,18 @@ def list_jobs(planner: Planner, optimum: Optimum) -> Listing:
     )
 
 
-def gain_pct(benefit: float, of_worst_first: float) -> float:
-    return round(100 * (benefit / of_worst_first - 1), 1) if of_worst_first else 0.0
+def gain_pct(benefit: float, of_worst_first: float) -> float | None:
+    """None if only worst first has no benefit, since no percentage says that."""
+    if not of_worst_first:
+        return None if benefit else 0.0
+    return round(100 * (benefit / of_worst_first - 1), 1)
 
 
 def joined(parts: Sequence[Job]) -> Job:
     """Those of one priority as one job."""
     parts = sorted(parts, key=lambda part: part.from_m)
     values = vars(parts[0]) | place_of(parts)
-    for name in ("cost", "benefit", "treated_m2", "crack_m", "potholes"):
+    for name in ("cost", "benefit", "treated_m2", "crack_m", "potholes", "potholes_left"):
         if values[name] is not None:
             values[name] = round(sum(getattr(part, name) or 0 for part in parts), 2)
     for name in ("pci_est", "pci_before", "pci_after"):

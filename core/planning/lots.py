@@ -6,7 +6,6 @@ import math
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, fields
-from datetime import date
 
 import numpy as np
 
@@ -17,9 +16,9 @@ from ..rating.pci import estimate
 from ..rating.road_fields import are_surfaces, is_asphalt
 from ..records import ASPHALT, LANE_WIDTH_M, Segment
 from ..tables import listed
-from .deterioration import YEAR_DAYS, Curve, Family, default_curve
+from .deterioration import Curve, Family, default_curve, whole_years
 from .policy import Policy
-from .treatments import POTHOLES, Treatment
+from .treatments import POTHOLES, Treatment, row_called
 
 #: Of a lot's `forced_year`: not forced in, and forced into whichever year first allows it.
 FREE, SOONEST = -2, -1
@@ -159,11 +158,6 @@ def _condition(segment: Segment) -> dict[str, float]:
     }
 
 
-def _whole_years(since: date | None, start: date) -> int:
-    """A rating of the last twelve months is taken as it is."""
-    return max(0, int((start - since).days / YEAR_DAYS)) if since else 0
-
-
 def _named(segments: Sequence[Segment], names: Iterable[str]) -> dict[str, list[int]]:
     """The segments of each street, road or block."""
     names = list(names)
@@ -176,7 +170,7 @@ def _named(segments: Sequence[Segment], names: Iterable[str]) -> dict[str, list[
     if unknown := [name for name, numbers in found.items() if not numbers]:
         raise InputError(
             tr(
-                "No rated street, road_id or block_id is called {names}. Check the spelling, and "
+                "No street, road_id or block_id is called {names}. Check the spelling, and "
                 "put a semicolon between names.",
                 names=listed(unknown),
             )
@@ -190,6 +184,10 @@ def _wishes(segments: Sequence[Segment], policy: Policy, years: int) -> dict[str
         kept_out[numbers] = True
     for name, numbers in _named(segments, policy.forced).items():
         year = policy.forced[name]
+        if not any(is_rated(segments[number]) for number in numbers):
+            raise InputError(
+                tr("{name} has no rating, so it cannot be forced in. Give it one.", name=name)
+            )
         if kept_out[numbers].any() or not (year is None or 0 <= year - policy.start.year < years):
             raise InputError(
                 tr(
@@ -230,18 +228,19 @@ def lots_of(segments: Sequence[Segment], rated: Sequence[int], policy: Policy, y
     kinds = [(every_family[index], segments[index].surface) for index in rated]
     curves = {f: policy.curves.get(f) or default_curve(f) for f in set(every_family)}
     allowed = {kind: [_allows(row, *kind) for row in policy.treatments] for kind in set(kinds)}
-    waits = {row.treatment.casefold(): row.wait for row in policy.treatments}
+    done = {last[1] for last in policy.last_treatments if last}
+    waits = {name: row.wait for name in done if (row := row_called(name, policy.treatments))}
     ready_year = np.zeros(len(segments), int)
     for index, last in enumerate(policy.last_treatments):
         if last:
-            ready_year[index] = last[0].year + waits.get(last[1].casefold(), 1) - policy.start.year
+            ready_year[index] = last[0].year + waits.get(last[1], 1) - policy.start.year
     conditions = [_condition(segment) for segment in own]
     names = (name for name in (*_SUMMED, *_AVERAGED) if name != "weight")
     return Lots(
         **{name: np.array([each[name] for each in conditions], float) for name in names},
-        **_wishes(own, policy, years),
+        **{name: each[list(rated)] for name, each in _wishes(segments, policy, years).items()},
         weight=np.array(weights(policy, len(segments)), float)[list(rated)],
-        years_since=np.array([_whole_years(s.surveyed, policy.start) for s in own], float),
+        years_since=np.array([whole_years(s.surveyed, policy.start) for s in own], float),
         years_to_60=np.array([curves[family].years_to_60 for family, _ in kinds], float),
         shape=np.array([curves[family].shape for family, _ in kinds], float),
         ready_year=ready_year[list(rated)].clip(0),

@@ -31,7 +31,7 @@ class Plan:
     worst_first_benefit: float
 
     @property
-    def gain_pct(self) -> float:
+    def gain_pct(self) -> float | None:
         return gain_pct(self.benefit, self.worst_first_benefit)
 
 
@@ -62,6 +62,7 @@ def _work(jobs: list[Job]) -> Work:
     work.uncertain = any(job.uncertain for job in jobs)
     if shown[0].mends == POTHOLES:
         work.potholes, work.pothole_cost = shown[0].potholes, shown[0].cost
+        work.potholes_left = shown[0].potholes_left
     return work
 
 

@@ -100,6 +100,8 @@ class Planner:
         self.courses = every_course(self.effects, years, self.most_jobs)
         self._twins = twins([segments[members[0]] for members in self.members], self.lots)
         self.pci_start = float(self._mean(self._unfilled_pci(0)))
+        self.pci_rated = float(self._mean(self.lots.pci_unfilled))
+        self.rated_m = sum(segments[index].length_m for index in rated)
 
     def _mean(self, values: np.ndarray) -> np.ndarray:
         return self.lots.area_m2 @ values / (self.lots.area_m2.sum() or 1)

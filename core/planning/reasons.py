@@ -23,6 +23,7 @@ class Reasons:
         outcome, start = optimum.outcome, planner.effects.start()
         self._after_potholes = outcome.budgets - outcome.pothole_cents
         self._left = outcome.budgets - outcome.spent
+        self._forced_cents = self._after_potholes - optimum.forced.budgets
         self._not_forced = {*optimum.forced.unsuited, *optimum.forced.unpaid}
         self.offers: dict[int, list[tuple[Offer, int]]] = defaultdict(list)
         for year in range(planner.years):
@@ -84,10 +85,19 @@ class Reasons:
                 cost=cost,
                 budget=self._money(self._after_potholes[offer.year]),
             )
+        left = self._money(np.floor(self._left[offer.year] / 100) * 100)
+        if self._forced_cents[offer.year]:
+            return tr(
+                "Not funded: it costs {cost}. What you forced in takes {forced} first, and {left} "
+                "is left after the best use of the rest.",
+                cost=cost,
+                forced=self._money(self._forced_cents[offer.year]),
+                left=left,
+            )
         return tr(
             "Not funded: it costs {cost}, and {left} is left after jobs that together give more.",
             cost=cost,
-            left=self._money(np.floor(self._left[offer.year] / 100) * 100),
+            left=left,
         )
 
     def nothing_suits(self, lot: int, pci: float) -> str:

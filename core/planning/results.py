@@ -17,7 +17,7 @@ class Job:
     """One treatment of one piece of road. Neighbours that are let together share a `priority`.
 
     Its quantity is whichever of `treated_m2`, `crack_m` and `potholes` it is priced by. `budget` is
-    that of its year.
+    that of its year. `potholes_left` are those that a filling leaves for want of money.
     """
 
     line: Geometry = None
@@ -47,6 +47,7 @@ class Job:
     budget: float | None = None
     currency: str | None = None
     prices: str | None = None
+    potholes_left: int | None = None
 
 
 @dataclass
@@ -70,11 +71,15 @@ class Work:
     budget: float | None = None
     currency: str | None = None
     prices: str | None = None
+    potholes_left: int | None = None
 
 
 @dataclass
 class ForecastYear:
-    """The network at the end of a year. Means and shares are by area."""
+    """The network at the end of a year. Means and shares are by area.
+
+    It is `rated_m` long. Its mean is `pci_rated` as rated, and `pci_start` with old ratings aged.
+    """
 
     year: int = 0
     budget: float = 0.0
@@ -85,6 +90,10 @@ class ForecastYear:
     pci_no_work: float = 0.0
     pci_worst_first: float = 0.0
     pci_start: float = 0.0
+    pci_rated: float | None = None
+    rated_m: float | None = None
+    currency: str | None = None
+    prices: str | None = None
 
 
 @dataclass
@@ -97,3 +106,7 @@ class ScenarioYear:
     poor_pct: float = 0.0
     backlog: float = 0.0
     pci_start: float = 0.0
+    pci_rated: float | None = None
+    rated_m: float | None = None
+    currency: str | None = None
+    prices: str | None = None

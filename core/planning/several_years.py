@@ -20,7 +20,7 @@ from .scenarios import budget_needed, flat, scenario_years
 
 @dataclass
 class Programme:
-    """`budget_needed` is the yearly budget that ends at `target_pci`, or None if none does.
+    """`budget_needed` is the yearly budget that ends at `target_pci`, or None if none was found.
 
     No programme within the same budgets has more benefit than `bound`.
     """
@@ -36,7 +36,7 @@ class Programme:
     worst_first_benefit: float
 
     @property
-    def gain_pct(self) -> float:
+    def gain_pct(self) -> float | None:
         return gain_pct(self.benefit, self.worst_first_benefit)
 
     @property
@@ -77,7 +77,13 @@ def programme(
     outcomes = {tr("This programme"): ours, tr("Worst first"): worst_first, tr("No work"): no_work}
     currency = pricing(policy)["currency"]
     for budget in other_budgets:
-        outcomes[tr("{budget} a year", budget=money(budget, currency))] = flat(planner, budget)
+        name = tr("{budget} a year", budget=money(budget, currency))
+        if outcome := flat(planner, budget):
+            outcomes[name] = outcome
+        else:
+            progress.warn(
+                tr("{scenario} cannot pay for what is forced in, so it is left out.", scenario=name)
+            )
     progress.reach(0.6)
     target = planner.pci_start if target_pci is None else target_pci
     reached, needed = budget_needed(planner, target, ours)

@@ -33,6 +33,10 @@ _SUMMING_UP = {
     *("total", "totals", "subtotal", "sub", "grand", "sum", "average", "mean", "cost", "costs"),
     *("gesamt", "summe", "totaal", "totale", "suma", "soma", "somme", "general"),
 }
+_BESIDE_A_TOTAL = re.compile(
+    r"\d+|(m|yd|ft)[2²]?|sq|square|sqm|sy|sf|metres?|meters?|yards?|foot|feet|usd|eur|gbp"
+    r"|per|por|pro|par|of|for|de|the|all|unit|prices?|years?|annual|treatments?|budget"
+)
 
 
 @dataclass(frozen=True)
@@ -77,7 +81,8 @@ class Treatment:
     @property
     def wait(self) -> int:
         """Years to the next job. Unless given, so long that no treatment holds a road for ever."""
-        return max(1, math.ceil(self.wait_years or self.years_added + 1))
+        years = self.years_added + 1 if self.wait_years is None else self.wait_years
+        return max(1, math.ceil(years))
 
 
 def title_of(name: str) -> str:
@@ -91,6 +96,20 @@ def title_of(name: str) -> str:
         "reconstruction": tr("reconstruction"),
     }
     return titles.get(name, name)
+
+
+def row_called(name: str, table: Sequence[Treatment]) -> Treatment | None:
+    """The first. An example treatment answers to its English name and to the user's."""
+
+    def plain(text: str) -> str:
+        return title_of(" ".join(text.split()).casefold()).casefold()
+
+    return next((row for row in table if plain(row.treatment) == plain(name)), None)
+
+
+def sealing_in(table: Sequence[Treatment]) -> Treatment:
+    """The example's, if the table has none."""
+    return next(row for row in (*table, *read_treatments()) if row.mends == CRACKS)
 
 
 def _is_sound(treatment: Treatment) -> bool:
@@ -107,8 +126,16 @@ def _is_sound(treatment: Treatment) -> bool:
 
 def _is_a_treatment(name: str, row: list[str]) -> bool:
     """Not a total, nor a note or a subheading with nothing beside it."""
-    is_total = bool(name) and set(words(name)) <= _SUMMING_UP
+    telling = {word for word in words(name) if not _BESIDE_A_TOTAL.fullmatch(word)}
+    is_total = bool(telling) and telling <= _SUMMING_UP
     return not is_total and sum(map(bool, row)) > 1
+
+
+def _adds_up(row: Treatment, above: Sequence[Treatment]) -> bool:
+    """A total by any other name. "Total reconstruction" is none, unless its price is their sum."""
+    if len(above) < 2 or _SUMMING_UP.isdisjoint(words(row.treatment)):
+        return False
+    return math.isclose(row.price, sum(other.price for other in above), rel_tol=1e-6)
 
 
 def _treatments(
@@ -138,7 +165,8 @@ def _treatments(
             names = (name.strip().casefold() for name in re.split("[,;|]", cell))
             own[column.field] = tuple(filter(None, names))
     table = [Treatment(**own) for own in fields]
-    for line, treatment in zip(lines, table):
+    numbered = [(lines[i], row) for i, row in enumerate(table) if not _adds_up(row, table[:i])]
+    for line, treatment in numbered:
         if not _is_sound(treatment):
             raise InputError(
                 tr(
@@ -148,7 +176,7 @@ def _treatments(
                 )
             )
     headings.check_unknown(progress)
-    return table
+    return [treatment for _, treatment in numbered]
 
 
 def _not_a_table() -> InputError:

@@ -12,19 +12,17 @@ import cv2
 import numpy as np
 import shapely
 
-from ..geodesy import METRES_PER_DEGREE
 from ..language import tr
 from ..progress import Progress
 from ..records import Crack, Segment, Strip
 from ..scanning.snapshots import to_jpeg
-from .places import defects_on, gravest_first
+from .places import ON_IT_DEG, defects_on, gravest_first
 
 #: As many as make a page that a phone still opens, at the smallest size.
 MOST_PHOTOS = 4000
 # The pixels of all the photographs together, which come to about 12 MB.
 _ALL_PIXELS = 100e6
 _WIDEST_PX, _SHAPE, _QUALITY = 480, 0.6, 60
-_ON_IT_DEG = 10 / METRES_PER_DEGREE
 _UNSEEN_GREY = 200
 
 
@@ -43,7 +41,7 @@ def choose_photos(
     strips = sorted(strips, key=lambda strip: str(strip.time))
     middles = np.array([shapely.centroid(strip.line) for strip in strips], object)
     tree = shapely.STRtree([block.line for block in blocks])
-    for number, index in tree.query_nearest(middles, _ON_IT_DEG, all_matches=False).T.tolist():
+    for number, index in tree.query_nearest(middles, ON_IT_DEG, all_matches=False).T.tolist():
         if blocks[index].rated_by != "work" and (folder / strips[number].picture).is_file():
             photos[index] = Photo(folder / strips[number].picture, strips[number].time, True)
     for index, own in enumerate(defects_on(blocks, [crack for crack in cracks if crack.counted])):

@@ -20,7 +20,7 @@ from ..records import Geometry, Segment
 from ..units import money
 from .palette import CONDITION_COLOURS, label
 from .photos import Photo
-from .places import extent_of, street_of
+from .places import extent_of, jobs_on, street_of
 from .summary import headlines, pci_text
 from .work_colours import work_colour
 from .works import Works
@@ -45,9 +45,8 @@ def _block(block: Segment, jobs: Sequence[Job], currency: str | None) -> dict[st
     )
     facts += [tr("Potholes found: {count:,}.", count=block.n_pothole)] * bool(block.n_pothole)
     for job in jobs:
-        if min(job.to_m, block.to_m) - max(job.from_m, block.from_m) > 1:
-            when = job.year or tr("Planned")
-            facts.append(f"{when}: {title_of(job.treatment)}, {money(job.cost, currency)}")
+        when = job.year or tr("Planned")
+        facts.append(f"{when}: {title_of(job.treatment)}, {money(job.cost, currency)}")
     return {
         "line": _lat_lon(block.line),
         "street": street_of(block),
@@ -88,11 +87,9 @@ def web_page(
     thumbnails: Mapping[int, str],
 ) -> str:
     """It names no file, and shows none of the engineer's notes."""
-    jobs_of = defaultdict(list)
-    for job in works.funded if works else ():
-        jobs_of[job.road_id].append(job)
     shown = [
-        _block(block, jobs_of[block.road_id], works.currency if works else None) for block in blocks
+        _block(block, jobs, works.currency if works else None)
+        for block, jobs in zip(blocks, jobs_on(blocks, works.funded if works else []))
     ]
     for index, thumbnail in thumbnails.items():
         time = photos[index].time
@@ -109,7 +106,7 @@ def web_page(
         "works": _work_views(works) if works else [],
         "about": [
             *headlines(blocks),
-            *(works.notes() if works else ()),
+            *(works.notes(blocks) if works else ()),
             tr("The ratings are estimates, and plans may change."),
         ],
         "words": {

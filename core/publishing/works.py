@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
 from ..errors import InputError
 from ..language import tr
 from ..planning.jobs import by_priority
+from ..planning.lots import is_rated
 from ..planning.results import EXAMPLE_PRICES, ForecastYear, Job, ScenarioYear
 from ..planning.treatments import title_of
+from ..records import Segment
 from ..units import money, units
 from .places import extent_of, street_of
 from .scenarios import prices_note
-from .summary import Table, pci_text, titled
+from .summary import Table, mean_pci, pci_text, titled
+
+# Less than these is rounding, or the cutting of the same roads into other pieces.
+_SAME_PCI, _SAME_LENGTH = 0.5, 0.01
 
 
 def quantity_of(job: Job) -> tuple[float, str]:
@@ -68,12 +73,18 @@ class Works:
         return [row for row in self.scenarios if row.scenario == self.scenarios[0].scenario]
 
     @property
+    def _priced(self) -> Job | ForecastYear | ScenarioYear:
+        """A programme that funds nothing has no row of its own to tell."""
+        rows: list[Job | ForecastYear | ScenarioYear] = [*self.forecast, *self.scenarios]
+        return self.terms if self.terms.prices or not rows else rows[0]
+
+    @property
     def currency(self) -> str | None:
-        return self.terms.currency
+        return self._priced.currency
 
     @property
     def uses_examples(self) -> bool:
-        return self.terms.prices == EXAMPLE_PRICES
+        return self._priced.prices == EXAMPLE_PRICES
 
     @cached_property
     def funded(self) -> list[Job]:
@@ -110,9 +121,43 @@ class Works:
         budget = tr("The budget is {budget}.", budget=money(self.terms.budget, self.currency))
         return f"{budget} {told}"
 
-    def notes(self) -> list[str]:
-        """For the council. The last is about the prices."""
-        notes = [self._spending()]
+    def _basis(self, roads: Sequence[Segment]) -> list[str]:
+        """Why the forecast does not start from the mean PCI of the `roads`, if it does not."""
+        years = self.forecast or self.scenarios
+        if not years or years[0].pci_rated is None or years[0].rated_m is None:
+            return []
+        rated, start, planned_m = years[0].pci_rated, years[0].pci_start, years[0].rated_m
+        rated_m, notes = sum(road.length_m for road in roads if is_rated(road)), []
+        if abs(planned_m - rated_m) > _SAME_LENGTH * rated_m:
+            notes.append(
+                tr(
+                    "The programme is not for the same roads: it covers {length}, rated at a mean "
+                    "PCI of {pci}, and the figures that follow are for those alone.",
+                    length=units().distance.text(planned_m),
+                    pci=pci_text(rated),
+                )
+            )
+        elif abs(rated - (mean_pci(roads) or 0)) > _SAME_PCI:
+            notes.append(
+                tr("The programme was made from other ratings, of mean {pci}.", pci=pci_text(rated))
+            )
+        if rated - start > _SAME_PCI:
+            notes.append(
+                tr(
+                    "The roads have worn since they were rated at {rated}: the forecast puts them "
+                    "at {start} before the work of {year}, and takes that for today's PCI.",
+                    rated=pci_text(rated),
+                    start=pci_text(start),
+                    year=years[0].year,
+                )
+            )
+        return notes
+
+    def notes(self, roads: Sequence[Segment]) -> list[str]:
+        """For the council, after the `roads`' condition. The last is about the prices, if any."""
+        notes = [*self._basis(roads), self._spending()]
+        if not (self.pieces or self.forecast or self.scenarios):
+            return notes
         if self.forecast:
             last = self.forecast[-1]
             notes.append(
@@ -137,7 +182,7 @@ class Works:
                     pci=pci_text(needed.mean_pci),
                 )
             )
-        return [*notes, prices_note(self.terms.prices)]
+        return [*notes, prices_note(self._priced.prices)]
 
     def _mean_budget(self, scenario: str) -> float:
         budgets = [row.budget for row in self.scenarios if row.scenario == scenario]

@@ -1,4 +1,4 @@
-"""Work that has been done, entered into a record and read back for the forecast."""
+"""Work that has been done, entered into a record."""
 
 from __future__ import annotations
 
@@ -6,19 +6,20 @@ import sqlite3
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import date
-from pathlib import Path
+from typing import Any
 
 from ..defect_classes import LINEAR, RATED
 from ..errors import InputError
 from ..geodesy import METRES_PER_DEGREE
 from ..language import tr
-from ..planning.deterioration import Rated
+from ..planning.deterioration import YEAR_DAYS, Curve, worn
 from ..planning.results import Job
-from ..planning.treatments import CRACKS, PATCHES, POTHOLES, SURFACE
+from ..planning.treatments import CRACKS, PATCHES, POTHOLES, SURFACE, Treatment
 from ..tables import listed
 from .geopackage import GeoPackage, read_time, shape_of
-from .given import WORK
-from .record import Record, reading
+from .given import WHOLE_BLOCK, WORK, WorkNote
+from .past_work import work_on
+from .record import Record
 from .roads import touch_blocks
 from .rows import to_row
 from .schema import GivenRating
@@ -29,46 +30,13 @@ _MENDED = {
     PATCHES: ("alligator", "pothole"),
     POTHOLES: ("pothole",),
 }
-# Segments are cut without regard to junctions, so those of a block seldom cover all of it.
-_WHOLE_BLOCK = 0.8
 # Another town's roads may have the same names or numbers.
 _SAME_PLACE_DEG = 30 / METRES_PER_DEGREE
 
 
-def histories(record: Path) -> dict[str, list[Rated]]:
-    """Each block's ratings."""
-    found = defaultdict(list)
-    with reading(record) as db:
-        for block_id, day, pci, rated_by in db.run(
-            "SELECT block_id, surveyed, pci_est, rated_by FROM history "
-            "WHERE surveyed NOT NULL AND pci_est NOT NULL"
-        ):
-            found[block_id].append(Rated(date.fromisoformat(day), pci, rated_by))
-    return found
-
-
-def last_treatments(record: Path) -> dict[str, tuple[date, str]]:
-    """By block: when it was last treated, and how."""
-    with reading(record) as db:
-        rows = db.run(
-            "SELECT block_id, surveyed, note FROM history WHERE rated_by = ? ORDER BY surveyed, "
-            "fid",
-            WORK,
-        )
-        return {block_id: (date.fromisoformat(day), note or "") for block_id, day, note in rows}
-
-
-def mark_repaired(town: Record, defect_ids: Iterable[str]) -> int:
+def _mark_repaired(town: Record, cracks: Iterable[sqlite3.Row]) -> int:
     """Returns how many were not repaired already."""
-    wanted = set(defect_ids)
-    rows = town.db.select("cracks", "defect_id", wanted)
-    if wanted and not rows:
-        raise InputError(
-            tr("None of the ticked defects is in this record. Choose the list's own record.")
-        )
-    if gone := len(wanted) - len(rows):
-        town.progress.warn(tr("{count} ticked defects are no longer in the record.", count=gone))
-    fresh = [row["defect_id"] for row in rows if row["status"] != "repaired"]
+    fresh = dict.fromkeys(row["defect_id"] for row in cracks if row["status"] != "repaired")
     for defect_id in fresh:
         town.decide(defect_id, status="repaired")
     return len(fresh)
@@ -104,59 +72,175 @@ def _jobs_by_block(db: GeoPackage, jobs: Sequence[Job]) -> list[tuple[sqlite3.Ro
     return list(found.values())
 
 
-def _rate(town: Record, block: sqlite3.Row, jobs: list[Job], day: date) -> bool:
-    """Returns whether the work was new to the record."""
-    lengths_m = [_overlap_m(job, block) for job in jobs]
-    share = min(1, sum(lengths_m) / (block["to_m"] - block["from_m"]))
-    treated = sum(m * (job.pci_after or 0) for m, job in zip(lengths_m, jobs)) / sum(lengths_m)
-    pci: float | None = treated
-    note = jobs[lengths_m.index(max(lengths_m))].treatment
-    if share < _WHOLE_BLOCK:
-        note = "; ".join(f"{job.treatment}, {job.from_m:.0f}-{job.to_m:.0f} m" for job in jobs)
-        # Where there is footage, its repaired defects tell which part of the block is now sound.
-        given = block["rated_by"] not in (None, "survey")
-        pci = share * treated + (1 - share) * block["pci_est"] if given else None
-    same = "FROM ratings WHERE block_id = ? AND rated_by = ? AND day = ? AND note = ?"
-    if town.db.value(f"SELECT 1 {same}", block["block_id"], WORK, day, note):
-        return False
+def _entered_on(job: Job, block: sqlite3.Row, work: list[GivenRating], day: date) -> date | None:
+    """The day with which the record has this job already, if it does."""
+    extent_m = max(job.from_m, block["from_m"]), min(job.to_m, block["to_m"])
+    for rating in work:
+        note = WorkNote.of(rating)
+        if job.year:
+            same_time = rating.day.year >= job.year
+        else:
+            same_time = abs((rating.day - day).days) < YEAR_DAYS
+        same_work = note.treatment.casefold() == job.treatment.casefold()
+        if same_time and same_work and note.share_of(*extent_m) >= WHOLE_BLOCK:
+            return rating.day
+    return None
+
+
+def _enter(town: Record, block: sqlite3.Row, job: Job, day: date) -> None:
+    whole = _overlap_m(job, block) >= WHOLE_BLOCK * (block["to_m"] - block["from_m"])
+    note = WorkNote(job.treatment, *(() if whole else (job.from_m, job.to_m)))
     rating = GivenRating(
         line=shape_of(block["geom"]),
         block_id=block["block_id"],
         rated_by=WORK,
         day=day,
-        pci=pci and round(pci, 1),
-        note=note,
+        pci=None if job.mends == POTHOLES else round(job.pci_after or 0, 1),
+        note=note.text,
     )
     town.db.insert("ratings", [to_row(rating)])
     touch_blocks(town.db, [block["block_id"]], town.pending)
-    return True
 
 
-def _mended_defects(db: GeoPackage, jobs: Sequence[Job], day: date) -> list[str]:
-    """Not those that were seen after the work."""
+def _open_defects(db: GeoPackage, road_ids: Iterable[str]) -> dict[str, list[sqlite3.Row]]:
     of_road = defaultdict(list)
-    for job in jobs:
-        of_road[job.road_id].append(job)
-    return [
-        crack["defect_id"]
-        for crack in db.select("cracks", "road_id", of_road)
-        if crack["count"]
-        and crack["status"] != "rejected"
-        and not (crack["time"] and read_time(crack["time"]).date() > day)
-        and any(
-            job.from_m <= crack["chainage_m"] <= job.to_m
+    for crack in db.select("cracks", "road_id", road_ids):
+        if crack["count"] and crack["status"] != "rejected":
+            of_road[crack["road_id"]].append(crack)
+    return of_road
+
+
+def _mended_defects(town: Record, done: Sequence[tuple[Job, date]]) -> list[sqlite3.Row]:
+    """Not those that were seen after the work."""
+    of_road, mended, unknown = _open_defects(town.db, (job.road_id for job, _ in done)), [], []
+    for job, day in done:
+        under = [
+            crack
+            for crack in of_road[job.road_id]
+            if job.from_m <= crack["chainage_m"] <= job.to_m
             and crack["class"] in _MENDED.get(job.mends or SURFACE, ())
-            for job in of_road[crack["road_id"]]
+            and not (crack["time"] and read_time(crack["time"]).date() > day)
+        ]
+        if under and not job.mends:
+            raise InputError(
+                tr(
+                    "{name} is not in the price table, so it is not known which defects it mends. "
+                    "Give your table (TREATMENTS), and a name from it.",
+                    name=job.treatment,
+                )
+            )
+        if job.potholes and (job.potholes_left or job.potholes < sum(c["count"] for c in under)):
+            unknown += [job.block_id or job.road_id] if under else []
+        else:
+            mended += under
+    if unknown:
+        town.progress.warn(
+            tr(
+                "The jobs fill only some of the potholes of {names}, so all of those stay open. "
+                "Tick the filled ones off on a work list.",
+                names=listed(unknown),
+            )
         )
-    ]
+    return mended
+
+
+def _check_day(day: date, jobs: Sequence[Job] = ()) -> None:
+    if day > date.today():
+        raise InputError(tr("{day} is in the future. Give the day that the work ended.", day=day))
+    if later := [job.year for job in jobs if job.year and job.year > day.year]:
+        raise InputError(
+            tr(
+                "Those jobs are planned for {year}, but the work is dated {day}. Check the year. "
+                "If they were done early, select their blocks and give the treatment.",
+                year=later[0],
+                day=day,
+            )
+        )
 
 
 def record_jobs(town: Record, jobs: Sequence[Job], day: date) -> tuple[int, int]:
     """Returns how many blocks were treated, and how many defects that repaired."""
-    if day > date.today():
-        raise InputError(tr("{day} is in the future. Give the day that the work ended.", day=day))
-    treated = 0
-    for block, own in _jobs_by_block(town.db, jobs):
-        if rating_jobs := [job for job in own if job.mends != POTHOLES]:
-            treated += _rate(town, block, rating_jobs, day)
-    return treated, mark_repaired(town, _mended_defects(town.db, jobs, day))
+    _check_day(day, jobs)
+    by_block = _jobs_by_block(town.db, jobs)
+    work = work_on(town.db, (block["block_id"] for block, _ in by_block))
+    treated, repeated, days = set(), [], {}
+    for block, own in by_block:
+        for job in own:
+            # Potholes are filled many times a year, so only a plan's job can be a repeat.
+            earlier = work.get(block["block_id"], []) if job.funded or job.mends != POTHOLES else []
+            if entered := _entered_on(job, block, earlier, day):
+                days[id(job)] = entered
+                repeated.append(block["block_id"])
+            else:
+                _enter(town, block, job, day)
+                treated |= set() if job.mends == POTHOLES else {block["block_id"]}
+    if repeated:
+        town.progress.warn(
+            tr(
+                "The record already has this work on {names}, and keeps it as it is. To correct "
+                "it, first delete its rows from the ratings table.",
+                names=listed(repeated),
+            )
+        )
+    mended = _mended_defects(town, [(job, days.get(id(job), day)) for job in jobs])
+    return len(treated), _mark_repaired(town, mended)
+
+
+def _sealing_job(block: sqlite3.Row, sealing: Treatment, day: date) -> Job:
+    rated_on = date.fromisoformat(block["surveyed"]) if block["surveyed"] else None
+    curve, pci = Curve(), worn(block["pci_est"], rated_on, day)
+    younger = curve.pci((curve.age(pci) - sealing.years_added).clip(0))
+    place: dict[str, Any] = {name: block[name] for name in ("road_id", "from_m", "to_m")}
+    return Job(
+        **place,
+        treatment=sealing.treatment,
+        mends=CRACKS,
+        pci_after=max(float(younger), sealing.pci_after),
+    )
+
+
+def _record_sealing(
+    town: Record, cracks: Sequence[sqlite3.Row], sealing: Treatment, day: date
+) -> tuple[int, int]:
+    """A repaired crack counts for nothing, but sealing makes no road new. So a block is rated as
+    the programme would have it, once half its cracks are sealed or the footage rates it higher.
+    """
+    db, road_ids, ticked = town.db, {c["road_id"] for c in cracks}, {c["fid"] for c in cracks}
+    town.settle()
+    before, of_road = db.select("blocks", "road_id", road_ids), _open_defects(db, road_ids)
+    repaired, treated = _mark_repaired(town, cracks), 0
+    town.settle()
+    work = work_on(db, (block["block_id"] for block in before))
+    for block, now in zip(before, db.select("blocks", "road_id", road_ids)):
+        sealed = [
+            crack["fid"] in ticked
+            for crack in of_road[block["road_id"]]
+            if crack["class"] in LINEAR and block["from_m"] <= crack["chainage_m"] < block["to_m"]
+        ]
+        if not any(sealed) or block["pci_est"] is None:
+            continue
+        job = _sealing_job(block, sealing, day)
+        enough = 2 * sum(sealed) >= len(sealed) or now["pci_est"] > job.pci_after
+        if enough and not _entered_on(job, block, work.get(block["block_id"], []), day):
+            _enter(town, block, job, day)
+            treated += 1
+    return treated, repaired
+
+
+def record_ticks(
+    town: Record, defect_ids: Iterable[str], sealing: Treatment, day: date
+) -> tuple[int, int]:
+    """Of a crew's list. Returns as `record_jobs` does."""
+    _check_day(day)
+    wanted = set(defect_ids)
+    rows = town.db.select("cracks", "defect_id", wanted)
+    if wanted and not rows:
+        raise InputError(
+            tr("None of the ticked defects is in this record. Choose the list's own record.")
+        )
+    if gone := len(wanted) - len(rows):
+        town.progress.warn(tr("{count} ticked defects are no longer in the record.", count=gone))
+    filled = _mark_repaired(town, (row for row in rows if row["class"] not in LINEAR))
+    linear = [row for row in rows if row["class"] in LINEAR]
+    treated, sealed = _record_sealing(town, linear, sealing, day)
+    return treated, filled + sealed

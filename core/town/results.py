@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import sqlite3
-from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from datetime import date
 
@@ -24,8 +23,7 @@ from .geopackage import GeoPackage, Row, stored
 from .pending import Pending
 from .regrouping import folder_of, members_of
 from .roads import block_spans
-from .rows import from_row, read_decisions, read_lines, to_row, to_visit
-from .schema import GivenRating
+from .rows import read_decisions, read_lines, to_row, to_visit
 from .screens import note_screens, place_strips, reviewed_share
 
 # As many as fit easily in memory, with their defects.
@@ -185,10 +183,7 @@ def _features_on(db: GeoPackage, keys: Sequence[SectionKey]) -> tuple[set[str], 
 
 
 def _write_blocks(db: GeoPackage, spans: dict[str, list[Span]], settled: Settled) -> None:
-    ratings = defaultdict(list)
-    for row in db.select("ratings", "block_id", spans):
-        if row["day"]:
-            ratings[row["block_id"]].append(from_row(GivenRating, row))
+    ratings = given.ratings_of(db, spans)
     db.delete("history", "block_id", spans)
     for row in db.select("blocks", "block_id", spans):
         block, surveys = score_block(spans[row["block_id"]], settled)
@@ -207,10 +202,13 @@ def _write_segments(db: GeoPackage, spans: dict[int, Span], settled: Settled) ->
     blocks = {
         b["block_id"]: b for b in db.select("blocks", "block_id", (row["block_id"] for row in rows))
     }
+    ratings = given.ratings_of(db, blocks)
     for row in rows:
         segment, block = blank_segment(spans[row["fid"]], None), blocks.get(row["block_id"])
         score_segment(segment, spans[row["fid"]], settled)
-        if block and block["rated_by"] not in (None, "survey"):
+        if any(r.pci and given.WorkNote.of(r).is_part for r in ratings[row["block_id"]]):
+            given.rate(segment, spans[row["fid"]].line, ratings[row["block_id"]])
+        elif block and block["rated_by"] not in (None, "survey"):
             given.overrule(
                 segment, block["pci_est"], block["rated_by"], date.fromisoformat(block["surveyed"])
             )

@@ -84,14 +84,19 @@ class Plan(Algorithm):
             lambda layer: planning_styles.plan(layer, names),
         )
         write(outputs, "JOBS", job_table(result.jobs, with_lines=False))
-        inputs.progress.info(
-            tr(
-                "{funded} of {jobs} jobs are funded, for {cost}. That gives {gain:.0f}% more "
-                "benefit than treating the worst roads first.",
-                funded=sum(job.funded for job in result.jobs),
-                jobs=len(result.jobs),
-                cost=money(result.cost, pricing(policy)["currency"]),
+        funded = tr(
+            "{funded} of {jobs} jobs are funded, for {cost}.",
+            funded=sum(job.funded for job in result.jobs),
+            jobs=len(result.jobs),
+            cost=money(result.cost, pricing(policy)["currency"]),
+        )
+        gain = (
+            tr("Treating the worst roads first would give no benefit within this budget.")
+            if result.gain_pct is None
+            else tr(
+                "That gives {gain:.0f}% more benefit than treating the worst roads first.",
                 gain=result.gain_pct,
             )
         )
+        inputs.progress.info(f"{funded} {gain}")
         return {"COST": result.cost, "GAIN_PCT": result.gain_pct}

@@ -197,8 +197,8 @@ def _tell(result: core.Programme, currency: str | None, inputs: Inputs) -> None:
     if result.budget_needed is None:
         inputs.progress.warn(
             tr(
-                "No budget ends at PCI {target:.1f} with these treatments. With no limit on money, "
-                "it ends at {best:.1f}.",
+                "None of the budgets tried ends at PCI {target:.1f} with these treatments. With no "
+                "limit on money, it ends at {best:.1f}.",
                 target=result.target_pci,
                 best=result.scenarios[-1].mean_pci,
             )

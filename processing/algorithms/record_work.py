@@ -52,6 +52,7 @@ class RecordWork(RecordAlgorithm):
             define.number(
                 "PCI", tr("PCI after the work"), tr("For blocks, with the treatment."), (1, 100)
             ),
+            planning.price_table(tr("It tells which defects a treatment mends, and what it adds.")),
         ]
 
     def counts(self) -> list[Any]:
@@ -61,21 +62,25 @@ class RecordWork(RecordAlgorithm):
         ]
 
     def change(self, record: Path, inputs: Inputs) -> dict[str, Any]:
+        from ...core.planning.treatments import sealing_in
         from ...core.town import finished_work
         from ...core.town.rating_table import survey_day
         from ...core.town.record import open_record
+        from ..planning_inputs import price_table
         from ..report.field_package import is_work_list, ticked
 
-        source = inputs.source("INPUT")
+        source, table = inputs.source("INPUT"), price_table(inputs)
+        day = survey_day(inputs.text("DATE")) if inputs.text("DATE") else date.today()
         if is_work_list(source.features):
-            defect_ids = ticked(source.features)
+            defect_ids = ticked(source.features) - {""}
             if not defect_ids:
                 raise InputError(tr("Nothing is ticked off on this list. Give the crew's copy."))
             with open_record(record, inputs.progress) as town:
-                blocks, defects = 0, finished_work.mark_repaired(town, defect_ids)
+                blocks, defects = finished_work.record_ticks(
+                    town, defect_ids, sealing_in(table), day
+                )
         else:
-            jobs = _jobs(source, inputs)
-            day = survey_day(inputs.text("DATE")) if inputs.text("DATE") else date.today()
+            jobs = _jobs(source, table, inputs)
             with open_record(record, inputs.progress) as town:
                 every_block = 1 < town.db.value("SELECT count(*) FROM blocks") <= len(jobs)
                 if every_block and not jobs[0].funded:
@@ -89,10 +94,10 @@ class RecordWork(RecordAlgorithm):
         return {"BLOCKS_TREATED": blocks, "DEFECTS_REPAIRED": defects}
 
 
-def _jobs(source: Source, inputs: Inputs) -> list[Any]:
+def _jobs(source: Source, table: list[Any], inputs: Inputs) -> list[Any]:
     from ...core.planning.jobs import place_of
     from ...core.planning.results import Job
-    from ...core.planning.treatments import POTHOLES, Treatment
+    from ...core.planning.treatments import POTHOLES, row_called
     from ..planning_layers import read_blocks, read_works
 
     treatment, pci, year = inputs.text("TREATMENT"), inputs.number("PCI"), inputs.number("YEAR")
@@ -104,10 +109,15 @@ def _jobs(source: Source, inputs: Inputs) -> list[Any]:
         raise InputError(
             tr("Select the funded jobs that are finished, all of one year, or give that year.")
         )
+    row = row_called(treatment, table)
     for job in (job for job in jobs if job.mends != POTHOLES):
         job.pci_after = pci or job.pci_after
-        if treatment:
-            job.treatment, job.mends = treatment, Treatment(treatment).mends
-        if not (job.treatment and job.pci_after):
+        if treatment and treatment.casefold() != job.treatment.casefold():
+            job.treatment, job.mends = (row.treatment, row.mends) if row else (treatment, None)
+        if not (job.treatment and (job.pci_after or job.mends == POTHOLES)):
             raise InputError(tr("Give the treatment that was done, and the PCI after it."))
+    if pci and all(job.mends == POTHOLES for job in jobs):
+        inputs.progress.warn(
+            tr("The PCI is not used: after pothole filling, the defects that are left rate a road.")
+        )
     return jobs

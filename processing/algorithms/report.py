@@ -63,17 +63,21 @@ class Report(Algorithm):
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
         from ..planning_layers import read_blocks, read_works
+        from ..publishing_inputs import check_same_town, cracks_on
         from ..report.contents import Contents
         from ..report.document import write_pdf
         from ..report.spreadsheet import write_spreadsheet
 
         cracks, coverage = map(inputs.optional_source, ("CRACKS", "COVERAGE"))
+        segments = read_blocks(inputs.source("SEGMENTS")).records
+        works = read_works(*map(inputs.optional_source, ("PLAN", "FORECAST", "SCENARIOS")))
+        check_same_town(inputs, works, segments)
         contents = Contents(
             title=inputs.text("TITLE") or tr("Road condition report"),
-            segments=read_blocks(inputs.source("SEGMENTS")).records,
-            cracks=cracks.cracks() if cracks else [],
+            segments=segments,
+            cracks=cracks_on(inputs, cracks, segments),
             coverage=coverage.coverage() if coverage else [],
-            works=read_works(*map(inputs.optional_source, ("PLAN", "FORECAST", "SCENARIOS"))),
+            works=works,
         )
         inputs.progress.reach(0.3)
         write_pdf(contents, outputs.staged("OUTPUT"), inputs.context.project())

@@ -39,8 +39,8 @@ class WebMap(Algorithm):
         from ...core.records import Strip
         from ...core.town.record import reading
         from ...core.town.rows import from_row
-        from ..planning_inputs import layer_or_record
         from ..planning_layers import read_blocks, read_works
+        from ..publishing_inputs import check_same_town, cracks_on, layer_or_record
 
         roads, found = (layer_or_record(inputs, name) for name in ("SEGMENTS", "CRACKS"))
         blocks = read_blocks(roads).records if roads else []
@@ -51,6 +51,8 @@ class WebMap(Algorithm):
                     limit=web_map.MOST_BLOCKS,
                 )
             )
+        works = read_works(inputs.optional_source("PLAN"))
+        check_same_town(inputs, works, blocks)
         strips, folder = [], Path()
         if roads.file and is_record(roads.file):
             with reading(roads.file) as db:
@@ -58,11 +60,11 @@ class WebMap(Algorithm):
                     [from_row(Strip, row) for row in db.every("strips")],
                     roads.file.parent,
                 )
-        chosen = photos.choose_photos(blocks, found.cracks() if found else [], strips, folder)
+        chosen = photos.choose_photos(blocks, cracks_on(inputs, found, blocks), strips, folder)
         page = web_map.web_page(
             inputs.text("TITLE") or tr("Road condition"),
             blocks,
-            read_works(inputs.optional_source("PLAN")),
+            works,
             chosen,
             photos.thumbnails(chosen, blocks, inputs.progress.part(0.2, 0.9)),
         )

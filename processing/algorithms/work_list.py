@@ -65,9 +65,10 @@ class WorkList(Algorithm):
 
     def execute(self, inputs: Inputs, outputs: Outputs) -> dict[str, Any]:
         from ...core.publishing import work_list
+        from ...core.publishing.places import jobs_on
         from ...core.publishing.works import quantity_table
-        from ..planning_inputs import layer_or_record
-        from ..planning_layers import read_blocks
+        from ..planning_layers import read_blocks, read_works
+        from ..publishing_inputs import check_same_town, cracks_on, layer_or_record
         from ..report import field_package
         from ..report.spreadsheet import write_spreadsheet
         from ..report.work_sheet import write_work_sheet
@@ -75,12 +76,17 @@ class WorkList(Algorithm):
         found, roads = (layer_or_record(inputs, name) for name in ("CRACKS", "SEGMENTS"))
         if found is None:
             raise InputError(tr("Give a record, or a cracks layer."))
-        cracks, jobs, work = found.cracks(), _jobs_of_year(inputs), inputs.choice("WORK")
+        segments = read_blocks(roads).records if roads else []
+        works, work = read_works(inputs.optional_source("PLAN")), inputs.choice("WORK")
+        check_same_town(inputs, works, segments)
+        cracks = cracks_on(inputs, found, segments, works.pieces if works else ())
+        jobs = _jobs_of_year(works, inputs) if works else None
+        if jobs and segments:
+            jobs = [part for parts in jobs_on(segments, jobs) for part in parts]
         home, folder = outputs.files["OUTPUT"], outputs.staged("OUTPUT")
-        field_package.refuse_if_ticked(home, {crack.defect_id for crack in cracks if crack.counted})
+        field_package.refuse_if_ticked(home, cracks, found.file)
         if inputs.switch("CONFIRMED_ONLY"):
             cracks = [crack for crack in cracks if crack.status == "confirmed"]
-        segments = read_blocks(roads).records if roads else []
         wanted = work_list.to_mend(cracks, jobs, work != _SEALING_ONLY, work != _POTHOLES_ONLY)
         stops = work_list.stops_for(wanted, segments, self._depot(inputs), inputs.progress)
         if not stops:
@@ -116,11 +122,7 @@ class WorkList(Algorithm):
         return point.x(), point.y()
 
 
-def _jobs_of_year(inputs: Inputs) -> list[Any] | None:
-    from ..planning_layers import read_works
-
-    if not (works := read_works(inputs.optional_source("PLAN"))):
-        return None
+def _jobs_of_year(works: Any, inputs: Inputs) -> list[Any]:
     years = sorted({job.year for job in works.funded if job.year})
     if not years:
         return works.funded

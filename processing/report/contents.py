@@ -42,7 +42,7 @@ class Contents:
         }
         if works := self.works:
             tables |= {
-                tr("Budget"): [[tr("Budget")], *([note] for note in works.notes())],
+                tr("Budget"): [[tr("Budget")], *([note] for note in works.notes(self.segments))],
                 tr("Work programme"): works.job_table(),
                 tr("Quantities"): works.quantity_table(),
                 tr("Forecast"): scenarios.forecast_table(works.forecast, works.currency),

@@ -38,7 +38,7 @@ def _for_the_council(pages: Pages, contents: Contents, background: list[Any]) ->
     pages.band([(CONDITION_COLOURS[name], m) for name, m in totals.items()], LEFT, WIDTH, 6)
     pages.y += 9
     if works:
-        *notes, prices = works.notes()
+        *notes, prices = works.notes(segments)
         pages.paragraph(" ".join(notes))
         pages.paragraph(prices, bold=works.uses_examples)
     if works and works.forecast:

@@ -30,7 +30,9 @@ from ...core.language import tr
 from ...core.publishing.places import street_of
 from ...core.publishing.work_colours import work_colour
 from ...core.publishing.work_list import Stop
-from ...core.records import Segment
+from ...core.records import Crack, Segment
+from ...core.town.format import is_record
+from ...core.town.past_work import closed_defects
 from ..schema import WGS84, truth
 from ..styles import line
 from . import maps
@@ -49,17 +51,18 @@ def is_work_list(layer: Any) -> bool:
 
 
 def ticked(layer: Any) -> set[str]:
-    return {
-        row["defect_id"]
-        for row in layer.getFeatures()
-        if truth(row["repaired"]) and row["defect_id"]
-    }
+    """A defect with no id gives an empty one."""
+    return {row["defect_id"] or "" for row in layer.getFeatures() if truth(row["repaired"])}
 
 
-def refuse_if_ticked(folder: Path, still_open: set[str | None]) -> None:
-    """A new list would replace the only word of that work."""
+def refuse_if_ticked(folder: Path, cracks: Sequence[Crack], cracks_file: Path | None) -> None:
+    """A new list would replace the only word of that work. The `cracks` may be only some."""
     earlier = QgsVectorLayer(str(folder / STOPS_FILE)) if (folder / STOPS_FILE).is_file() else None
-    if earlier and is_work_list(earlier) and ticked(earlier) & still_open:
+    ticks = ticked(earlier) if earlier and is_work_list(earlier) else set()
+    ticks -= {crack.defect_id for crack in cracks if crack.status in ("repaired", "rejected")}
+    if ticks and cracks_file and is_record(cracks_file):
+        ticks -= closed_defects(cracks_file, ticks)
+    if ticks:
         raise InputError(
             tr(
                 "The list in {folder} has ticks that are not in the record yet. Run Record "
