@@ -87,24 +87,25 @@ def any_on(pieces: Sequence[Segment], jobs: Sequence[Job]) -> bool:
     return bool(_tree(pieces).query([job.line for job in jobs], "dwithin", ON_IT_DEG).size)
 
 
-def _shared_m(piece: Segment, job: Job) -> float:
+def _shared_m(piece: Segment, job: Job, beside_m: float) -> float:
     """How far they run together. Names and chainages repeat, so their lines must agree."""
-    beside = piece.line.buffer(_SAME_LINE_DEG, cap_style="flat").intersection(job.line)
+    shared_m = shorter_m = min(job.length_m, piece.length_m)
     if piece.road_id == job.road_id:
         shared_m = min(job.to_m, piece.to_m) - max(job.from_m, piece.from_m)
-    else:
-        shared_m = min(job.length_m, piece.length_m)
-    return shared_m if 1 < shared_m < 2 * beside.length * METRES_PER_DEGREE else 0
+    return shared_m if 1 < min(shared_m, shorter_m) < 2 * beside_m else 0
 
 
 def jobs_on(pieces: Sequence[Segment], jobs: Sequence[Job]) -> list[list[Job]]:
     """For each piece, its part of each job, with that part's cost and quantity."""
     found: list[list[Job]] = [[] for _ in pieces]
     unplaced = [job.potholes or 0 for job in jobs]
-    lines = np.array([job.line for job in jobs], object)
-    for number, index in sorted(_tree(pieces).query(lines, "dwithin", _SAME_LINE_DEG).T.tolist()):
+    lines, tree = np.array([job.line for job in jobs], object), _tree(pieces)
+    pairs = tree.query(lines, "dwithin", _SAME_LINE_DEG)
+    bands = shapely.buffer(tree.geometries, _SAME_LINE_DEG, cap_style="flat")
+    beside_deg = shapely.length(shapely.intersection(lines[pairs[0]], bands[pairs[1]]))
+    for number, index, degrees in sorted(zip(*pairs.tolist(), beside_deg.tolist())):
         job, piece = jobs[number], pieces[index]
-        if not (shared_m := _shared_m(piece, job)):
+        if not (shared_m := _shared_m(piece, job, degrees * METRES_PER_DEGREE)):
             continue
         potholes = min(piece.n_pothole, unplaced[number])
         unplaced[number] -= potholes
