@@ -46,7 +46,9 @@ def standing(road: np.ndarray, judged: np.ndarray, margin: float) -> np.ndarray:
     """
     _, things = cv2.connectedComponents((judged & ~road).view(np.uint8))
     rim = judged & ~cv2.erode(judged.view(np.uint8), np.ones((3, 3)), borderValue=0).view(bool)
-    upright = np.isin(things, things[rim]) & (things > 0)
+    upright = np.isin(things, np.unique(things[rim])) & (things > 0)
+    if not upright.any():
+        return upright
     # Specks and lines at the rim are the mask's own raggedness, or marks on the glass.
     least = np.ones([round(share * road.shape[1]) for share in _LEAST_SIZE])
     upright = cv2.morphologyEx(upright.view(np.uint8), cv2.MORPH_OPEN, least)

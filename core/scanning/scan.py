@@ -106,12 +106,10 @@ class Scan:
         distances_m = np.maximum.accumulate(placer.places(middle)[:, 1])
         if verdict.step.missed and self._seen_to_m is not None:
             self._ledger.record_missed(self._seen_to_m, distances_m[0], verdict.step.missed)
-        widths_m = (
-            np.count_nonzero((verdict.road if verdict.spoiled else verdict.sharp)[rows], axis=1)
-            * view.row_pixel_m[rows]
-        )
+        seen = verdict.road if verdict.spoiled else verdict.sharp
+        widths_m = np.count_nonzero(seen[rows], axis=1) * view.row_pixel_m[rows]
         self._ledger.record(distances_m, widths_m, verdict)
-        self._sightings += [seen.placed(placer.places) for seen in verdict.sightings]
+        self._sightings += [each.placed(placer.places) for each in verdict.sightings]
         self._seen_to_m = float(distances_m[-1])
         return distances_m[[0, -1]]
 
@@ -139,7 +137,7 @@ class Scan:
                 look, placer = verdict.step.look, self._trail.placer(pose)
                 span_m = self._record(verdict, placer)
                 detailed = look.detailed() if look.jpeg else np.empty(0)
-                shown = screen.shown(verdict.road, look.showable) if look.jpeg else verdict.road
+                shown = screen.shown(verdict.road, look.showable)
                 if painter and not verdict.spoiled:
                     painter.paint(detailed, shown, span_m, placer.car)
                 if verdict.sightings:
@@ -164,9 +162,7 @@ class Scan:
             cracks=cracks,
             candidates=[self._reporter.crack(defect, None) for defect in doubtful],
             coverage=coverage,
-            strips=[self._reporter.strip(painted) for painted in painter.finish()]
-            if painter
-            else [],
+            strips=list(map(self._reporter.strip, painter.finish() if painter else [])),
         )
 
     def _coverage(self) -> list[Stretch]:

@@ -39,12 +39,7 @@ class Smudges:
         worse, detail = np.percentile(self._details, _WORSE_AND_BETTER, axis=0)
         grain = cv2.erode((worse * lane).reshape(tiles.shape[::-1]), _IN_A_ROW, borderValue=0)
         usual = np.percentile(grain[grain > 0], _BEST) if grain.any() else 0
-        dull = detail < _DULL_SHARE * usual
-        grid = dull.reshape(tiles.shape[::-1]).astype(np.uint8)
-        # A smudge fades out over the tiles round it.
-        return tiles.on_view(
-            cv2.dilate(
-                cv2.morphologyEx(grid, cv2.MORPH_OPEN, np.ones((1, 3))), np.ones((1, 3))
-            ).ravel()
-            > 0
-        )
+        dull = (detail < _DULL_SHARE * usual).reshape(tiles.shape[::-1]).astype(np.uint8)
+        # A lone tile is no smudge, and a real one fades out over the tiles beside it.
+        smudged = cv2.dilate(cv2.erode(dull, np.ones((1, 3))), np.ones((1, 5)))
+        return tiles.on_view(smudged.ravel() > 0)

@@ -179,7 +179,7 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
         staying = staying_put([each.likeness for each in window if each.likeness])
         road = look.road if staying is None else look.road & ~overhead.in_view(staying)
         lost = np.count_nonzero(look.road) - np.count_nonzero(road)
-        most_lost = _MOST_LOST * max(np.count_nonzero(look.road), look.road.size / 4)
+        most_lost = _MOST_LOST * max(float(look.road.sum()), look.road.size / 4)
         finest_mm, limit = _finest_among(window, window[place])
         smudged = smudges.on(look) & road
         if np.count_nonzero(smudged) > most_lost:
