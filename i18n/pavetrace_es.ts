@@ -1075,6 +1075,10 @@
       <translation>Se crea si no existe.</translation>
     </message>
     <message>
+      <source>It tells which defects a treatment mends, and what it adds.</source>
+      <translation>Indica qué defectos repara un tratamiento y cuánto aporta.</translation>
+    </message>
+    <message>
       <source>It was treated too lately to be treated again.</source>
       <translation>Se trató hace demasiado poco para volver a tratarla.</translation>
     </message>
@@ -1331,10 +1335,6 @@
       <translation>Sin GPS</translation>
     </message>
     <message>
-      <source>No budget ends at PCI {target:.1f} with these treatments. With no limit on money, it ends at {best:.1f}.</source>
-      <translation>Ningún presupuesto termina en un PCI de {target:.1f} con estos tratamientos. Sin límite de dinero, termina en {best:.1f}.</translation>
-    </message>
-    <message>
       <source>No clip could be surveyed. {name}: {reason}</source>
       <translation>No se pudo inspeccionar ningún clip. {name}: {reason}</translation>
     </message>
@@ -1375,10 +1375,6 @@
       <translation>El id de ninguna fila calificada ({theirs}) es un block_id o road_id del registro ({ours}). Compruebe el campo de id.</translation>
     </message>
     <message>
-      <source>No rated street, road_id or block_id is called {names}. Check the spelling, and put a semicolon between names.</source>
-      <translation>Ninguna calle, road_id ni block_id con calificación se llama {names}. Revise la ortografía y separe los nombres con punto y coma.</translation>
-    </message>
-    <message>
       <source>No rating is above 10, so they are not PCIs from 0 to 100. Check the PCI field.</source>
       <translation>Ninguna calificación supera 10, así que no son PCI de 0 a 100. Compruebe el campo de PCI.</translation>
     </message>
@@ -1409,6 +1405,10 @@
     <message>
       <source>No street has that name.</source>
       <translation>Ninguna calle tiene ese nombre.</translation>
+    </message>
+    <message>
+      <source>No street, road_id or block_id is called {names}. Check the spelling, and put a semicolon between names.</source>
+      <translation>Ninguna calle, road_id ni block_id se llama {names}. Revise la ortografía y separe los nombres con punto y coma.</translation>
     </message>
     <message>
       <source>No strip is there. Click on a surveyed road, or look one by one.</source>
@@ -1443,12 +1443,20 @@
       <translation>No hay obras financiadas.</translation>
     </message>
     <message>
+      <source>None of the budgets tried ends at PCI {target:.1f} with these treatments. With no limit on money, it ends at {best:.1f}.</source>
+      <translation>Ninguno de los presupuestos probados termina en un PCI de {target:.1f} con estos tratamientos. Sin límite de dinero, termina en {best:.1f}.</translation>
+    </message>
+    <message>
       <source>None of the cracks is from the drives in {layer}. Give that survey's cracks layer too, even if it is empty.</source>
       <translation>Ninguna de las grietas es de los recorridos de {layer}. Indique también la capa de grietas de esa inspección, aunque esté vacía.</translation>
     </message>
     <message>
       <source>None of the images could be read. Check that they were copied whole.</source>
       <translation>No se pudo leer ninguna imagen. Compruebe que se copiaron completas.</translation>
+    </message>
+    <message>
+      <source>None of the plan's jobs lies on these roads. Give a plan that was made from them.</source>
+      <translation>Ninguna obra del plan está en estas vías. Indique un plan hecho a partir de ellas.</translation>
     </message>
     <message>
       <source>None of the roads has a PCI. Survey them, or import their ratings.</source>
@@ -1485,6 +1493,10 @@
     <message>
       <source>Not funded: it costs {cost}, and {left} is left after jobs that together give more.</source>
       <translation>No financiada: cuesta {cost}, y quedan {left} tras obras que juntas rinden más.</translation>
+    </message>
+    <message>
+      <source>Not funded: it costs {cost}. What you forced in takes {forced} first, and {left} is left after the best use of the rest.</source>
+      <translation>No financiada: cuesta {cost}. Lo que usted impuso se lleva antes {forced}, y quedan {left} tras el mejor uso del resto.</translation>
     </message>
     <message>
       <source>Not funded: it would not raise the PCI.</source>
@@ -1581,6 +1593,10 @@
     <message>
       <source>One-way field</source>
       <translation>Campo de sentido único</translation>
+    </message>
+    <message>
+      <source>Only a part of {names} was treated, but all of it waits for its next job. To plan the rest, give the record's segments layer.</source>
+      <translation>Solo se trató una parte de {names}, pero todo espera a su próxima obra. Para planificar el resto, indique la capa segments del registro.</translation>
     </message>
     <message>
       <source>Only asphalt is rated. Where it is empty, the footage decides.</source>
@@ -2267,6 +2283,10 @@
       <translation>Esa carpeta ya tiene un boxes.csv. Elija una carpeta nueva.</translation>
     </message>
     <message>
+      <source>That gives {gain:.0f}% more benefit than treating the worst roads first.</source>
+      <translation>Eso da un {gain:.0f}% más de beneficio que tratar primero las peores vías.</translation>
+    </message>
+    <message>
       <source>That is every block of the town. Select those that were treated, and tick Selected features only.</source>
       <translation>Esas son todas las cuadras del municipio. Seleccione las tratadas y marque Objetos seleccionados solamente.</translation>
     </message>
@@ -2313,6 +2333,10 @@
     <message>
       <source>The PCI is an estimate from cracks, potholes and patches, using the ASTM D6433 curves for asphalt. Rutting, ravelling and other faults are not seen, so a full survey may rate lower. A defect whose severity cannot be seen is rated as medium.</source>
       <translation>El PCI es una estimación basada en grietas, baches y parches, con las curvas de ASTM D6433 para asfalto. No se ven roderas, pérdida de áridos ni otros daños, así que una inspección completa puede dar una nota menor. Un defecto cuya severidad no se aprecia se califica como de severidad media.</translation>
+    </message>
+    <message>
+      <source>The PCI is not used: after pothole filling, the defects that are left rate a road.</source>
+      <translation>El PCI no se usa: tras un bacheo, la vía se califica por los defectos que quedan.</translation>
     </message>
     <message>
       <source>The YOLO data.yaml is not valid YAML. Correct it.</source>
@@ -2503,6 +2527,10 @@
       <translation>Las obras financiadas, con sus años.</translation>
     </message>
     <message>
+      <source>The jobs fill only some of the potholes of {names}, so all of those stay open. Tick the filled ones off on a work list.</source>
+      <translation>Las obras solo rellenan algunos baches de {names}, así que todos siguen abiertos. Marque los rellenados en una lista de trabajo.</translation>
+    </message>
+    <message>
       <source>The jobs that were not chosen, with the reasons.</source>
       <translation>Las obras no elegidas, con los motivos.</translation>
     </message>
@@ -2615,6 +2643,14 @@
       <translation>El programa no tiene obras en {year:.0f}. Elija otro año.</translation>
     </message>
     <message>
+      <source>The programme is not for the same roads: it covers {length}, rated at a mean PCI of {pci}, and the figures that follow are for those alone.</source>
+      <translation>El programa no es de las mismas vías: abarca {length}, con un PCI medio de {pci}, y las cifras siguientes son solo de esas.</translation>
+    </message>
+    <message>
+      <source>The programme was made from other ratings, of mean {pci}.</source>
+      <translation>El programa se hizo con otras calificaciones, de media {pci}.</translation>
+    </message>
+    <message>
       <source>The programme's length.</source>
       <translation>La duración del programa.</translation>
     </message>
@@ -2637,6 +2673,10 @@
     <message>
       <source>The ratings of {length} were set by an engineer, imported or reset by finished work, not estimated from video.</source>
       <translation>Las calificaciones de {length} las fijó un ingeniero, se importaron o proceden de obras terminadas; no se estimaron del vídeo.</translation>
+    </message>
+    <message>
+      <source>The record already has this work on {names}, and keeps it as it is. To correct it, first delete its rows from the ratings table.</source>
+      <translation>El registro ya tiene esta obra en {names} y la deja como está. Para corregirla, borre antes sus filas de la tabla ratings.</translation>
     </message>
     <message>
       <source>The record gained {clips} clips and {reviews} reviews.</source>
@@ -2683,6 +2723,10 @@
       <translation>La capa de estado del firme de la inspección posterior.</translation>
     </message>
     <message>
+      <source>The roads have worn since they were rated at {rated}: the forecast puts them at {start} before the work of {year}, and takes that for today's PCI.</source>
+      <translation>Las vías se han desgastado desde que se calificaron con {rated}: la previsión las sitúa en {start} antes de las obras de {year}, y lo toma como el PCI actual.</translation>
+    </message>
+    <message>
       <source>The roads or the coverage have changed since this rating. Run Rate roads instead.</source>
       <translation>Las vías o la cobertura han cambiado desde esta calificación. Ejecute Calificar vías.</translation>
     </message>
@@ -2721,6 +2765,10 @@
     <message>
       <source>The table has no treatment for its class and surface.</source>
       <translation>La tabla no tiene tratamiento para su clase y su superficie.</translation>
+    </message>
+    <message>
+      <source>The table has no treatment for the class and surface of {length} of road ({names}), so it is in neither the jobs nor the backlog. Add rows for it.</source>
+      <translation>La tabla no tiene tratamiento para la clase y el pavimento de {length} de vía ({names}), que no figuran en las obras ni en lo pendiente. Añada filas para ellos.</translation>
     </message>
     <message>
       <source>The table needs two columns, headed {names}. Check their names.</source>
@@ -2887,6 +2935,10 @@
       <translation>Estas etiquetas no corresponden a ninguna imagen: {names}. Si la suya está aquí con otro nombre, pasaría por pavimento sano. Corrija los nombres o quite las etiquetas.</translation>
     </message>
     <message>
+      <source>These roads have no width_m, and are priced as {width} wide: {names}</source>
+      <translation>Estas vías no tienen width_m y se valoran con {width} de ancho: {names}</translation>
+    </message>
+    <message>
       <source>These surfaces are not asphalt, and are not rated: {values}</source>
       <translation>Estas superficies no son asfalto y no se califican: {values}</translation>
     </message>
@@ -2949,6 +3001,10 @@
     <message>
       <source>Those are the jobs that were not funded. Give the programme.</source>
       <translation>Esas son las obras no financiadas. Indique el programa.</translation>
+    </message>
+    <message>
+      <source>Those jobs are planned for {year}, but the work is dated {day}. Check the year. If they were done early, select their blocks and give the treatment.</source>
+      <translation>Esas obras están previstas para {year}, pero su fecha es {day}. Revise el año. Si se adelantaron, seleccione sus cuadras e indique el tratamiento.</translation>
     </message>
     <message>
       <source>Those of the programme.</source>
@@ -3025,6 +3081,10 @@
     <message>
       <source>Transverse crack</source>
       <translation>Grieta transversal</translation>
+    </message>
+    <message>
+      <source>Treating the worst roads first would give no benefit within this budget.</source>
+      <translation>Tratar primero las peores vías no daría ningún beneficio con este presupuesto.</translation>
     </message>
     <message>
       <source>Treatment</source>
@@ -3471,8 +3531,8 @@
       <translation>{folder} debe contener entre 1 y {limit:,} vídeos (MP4, MOV, AVI, MKV, WebM o TS), o fotografías con posición GPS.</translation>
     </message>
     <message>
-      <source>{funded} of {jobs} jobs are funded, for {cost}. That gives {gain:.0f}% more benefit than treating the worst roads first.</source>
-      <translation>Se financian {funded} de {jobs} obras, por {cost}. Eso da un {gain:.0f}% más de beneficio que tratar primero las peores vías.</translation>
+      <source>{funded} of {jobs} jobs are funded, for {cost}.</source>
+      <translation>Se financian {funded} de {jobs} obras, por {cost}.</translation>
     </message>
     <message>
       <source>{name} cannot be forced in: it is also kept out, or its year is not one of the programme's.</source>
@@ -3481,6 +3541,10 @@
     <message>
       <source>{name} exists, and a record is never overwritten. Choose a new name.</source>
       <translation>{name} ya existe, y un registro nunca se sobrescribe. Elija un nombre nuevo.</translation>
+    </message>
+    <message>
+      <source>{name} has no rating, so it cannot be forced in. Give it one.</source>
+      <translation>{name} no tiene calificación, así que no se puede imponer. Asígnele una.</translation>
     </message>
     <message>
       <source>{name} has no video frame that can be decoded. Choose the camera's original MP4, MOV, AVI, MKV, WebM or TS file, and check that it was copied whole.</source>
@@ -3547,6 +3611,10 @@
       <translation>{name} no es un archivo COCO, Pascal VOC o YOLO válido. Corríjalo.</translation>
     </message>
     <message>
+      <source>{name} is not in the price table, so it is not known which defects it mends. Give your table (TREATMENTS), and a name from it.</source>
+      <translation>{name} no está en la tabla de precios, así que no se sabe qué defectos repara. Indique su tabla (TREATMENTS) y un nombre que figure en ella.</translation>
+    </message>
+    <message>
       <source>{name} is not the video that was surveyed as {surveyed}.</source>
       <translation>{name} no es el vídeo que se inspeccionó como {surveyed}.</translation>
     </message>
@@ -3609,6 +3677,10 @@
     <message>
       <source>{place}: "{text}" is not a number. Write it like 12.5.</source>
       <translation>{place}: «{text}» no es un número. Escríbalo como 12.5.</translation>
+    </message>
+    <message>
+      <source>{scenario} cannot pay for what is forced in, so it is left out.</source>
+      <translation>{scenario} no cubre lo impuesto, así que se omite.</translation>
     </message>
     <message>
       <source>{scenario}: {budget} a year ends at PCI {pci}.</source>
