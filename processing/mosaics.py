@@ -12,12 +12,12 @@ from typing import Any
 from osgeo import gdal
 from qgis.core import Qgis, QgsRasterLayer
 
+from ..core.databases import connect
 from ..core.errors import InputError
 from ..core.files import scratch_folder
 from ..core.language import tr
 from ..core.progress import Progress
 from ..core.records import Crack, CrackShape
-from ..core.town.format import connect
 from . import styles
 from .outputs import Outputs
 from .writing import table_of, write

@@ -10,9 +10,10 @@ from typing import Any, NamedTuple
 
 from qgis.core import QgsProviderRegistry, QgsRasterLayer, QgsVectorLayer
 
+from ..core.databases import connect
 from ..core.errors import InputError
 from ..core.language import tr
-from ..core.town.format import connect, mosaics_of
+from ..core.town.format import mosaics_of
 from . import styles
 from .mosaics import style_mosaic
 from .open_layers import showing

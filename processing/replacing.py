@@ -8,9 +8,10 @@ from pathlib import Path
 
 from qgis.core import QgsDataSourceUri, QgsProviderRegistry
 
+from ..core.databases import connect
 from ..core.errors import InputError
 from ..core.language import tr
-from ..core.town.format import connect, is_record
+from ..core.town.format import is_record
 
 _JOURNALS = ("{name}-wal", "{name}-shm", "{name}-journal")
 #: Indexes and descriptions that QGIS and ArcGIS keep beside a file, and would go on trusting.

@@ -13,10 +13,10 @@ import numpy as np
 import pytest
 from osgeo_utils.samples import validate_gpkg
 from pavetrace.core.errors import InputError
+from pavetrace.core.geopackage import GeoPackage
 from pavetrace.core.rating import rate
 from pavetrace.core.records import Crack, Road
 from pavetrace.core.town.format import FORMAT_VERSION
-from pavetrace.core.town.geopackage import GeoPackage
 from pavetrace.core.town.rating_table import RatingRow, add_ratings
 from pavetrace.core.town.record import open_record, reading, take_in_edits
 from pavetrace.tools.simulator.town import Path, line

@@ -17,11 +17,11 @@ from ..curve import Curve
 from ..defects.observations import digest
 from ..errors import InputError
 from ..files import scratch_folder
+from ..geopackage import GeoPackage
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..records import Geometry, Stretch, Strip
 from ..times import seconds_or_nan
-from ..town.geopackage import GeoPackage
 from ..video.threads import single_threaded_libraries
 from .meshes import enlarged, mesh
 from .strips import PIXEL_M, WIDTH_PX, StripPicture, from_webp, to_webp

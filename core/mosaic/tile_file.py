@@ -7,7 +7,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from ..geodesy import LocalPlane
-from ..town.geopackage import GeoPackage, Table
+from ..geopackage import GeoPackage, Table
 from .strips import PIXEL_M
 
 TILE_PX = 256

@@ -13,8 +13,8 @@ from scipy.spatial import KDTree
 
 from ..defect_classes import LINEAR, family
 from ..geodesy import LocalPlane, on_globe_m
+from ..geopackage import GeoPackage, point_of
 from ..records import Crack, Geometry, Strip
-from ..town.geopackage import GeoPackage, point_of
 from ..town.rows import from_row, read_decisions
 from ..town.screens import is_accepted
 from .frames import IN_VIEW_S

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
+from ..geopackage import GeoPackage
 from ..mosaic.strips import StripPicture
 from ..records import Stretch, Strip
-from ..town.geopackage import GeoPackage
 from ..town.record import reading
 from ..town.review import DrivenPath, frame_at
 from ..town.rows import from_row

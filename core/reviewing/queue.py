@@ -7,9 +7,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from ..geopackage import GeoPackage
 from ..planning.treatments import Treatment
 from ..records import Crack
-from ..town.geopackage import GeoPackage
 from ..town.record import reading
 from .stakes import stakes
 

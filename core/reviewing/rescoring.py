@@ -21,7 +21,7 @@ from ..mosaic.strips import StripPicture
 from ..progress import QUIET, Progress
 from ..records import SAME_SURVEY_S
 from ..times import seconds_or_nan
-from ..town.footage import pictures_of
+from ..town.format import pictures_of
 from ..town.laying import lift
 from ..town.record import Record, open_record, reading
 from ..town.rows import shape_cell, to_row

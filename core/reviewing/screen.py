@@ -13,10 +13,10 @@ from ..defect_classes import BY_LENGTH
 from ..defects.observations import Observation
 from ..errors import InputError
 from ..geodesy import east_north_m
+from ..geopackage import GeoPackage
 from ..language import tr
 from ..mosaic.strips import PIXEL_M, StripPicture
 from ..records import Block, Crack, Geometry, Strip
-from ..town.geopackage import GeoPackage
 from ..town.record import reading
 from ..town.regrouping import members_of
 from ..town.roads import around

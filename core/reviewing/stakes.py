@@ -8,9 +8,9 @@ from collections.abc import Sequence
 import numpy as np
 from scipy.special import ndtr
 
+from ..geopackage import GeoPackage
 from ..planning.treatments import Treatment
 from ..records import condition, gravity
-from ..town.geopackage import GeoPackage
 
 # What the detector missed costs a block about this many points, however few its findings.
 _MISSED_POINTS = 5.0

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 
 from ..defects.decisions import Decision
-from ..town.geopackage import line_blob
+from ..geopackage import line_blob
 from ..town.record import open_record
 from ..town.screens import period_of, touch_strip
 from .queue import Filter

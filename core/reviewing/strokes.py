@@ -11,10 +11,10 @@ import shapely
 from ..defect_classes import BY_LENGTH
 from ..defects.photos import strip_photo
 from ..errors import InputError
+from ..geopackage import GeoPackage
 from ..language import tr
 from ..mosaic.strips import PIXEL_M, StripPicture
 from ..records import CREDITED_WIDTH_M, Crack, Geometry
-from ..town.geopackage import GeoPackage
 from ..town.review import added_name
 from .frames import path_past
 from .screen import OVERLAP_PX

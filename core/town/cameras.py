@@ -2,9 +2,9 @@
 
 from __future__ import annotations
 
+from ..geopackage import GeoPackage
 from ..scanning.camera import Camera
 from ..setup.borrowing import WELL_CALIBRATED
-from .geopackage import GeoPackage
 
 # Enough for several cameras to be known, however busy one of them is.
 _LATEST = 200

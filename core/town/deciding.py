@@ -10,11 +10,11 @@ from typing import Any
 from ..defects.decisions import DECIDABLE, SIZES, Decision, reclassified
 from ..defects.grouping import Defect
 from ..errors import InputError
+from ..geopackage import GeoPackage, shape_of
 from ..language import tr
 from ..rating.visits import section_at
 from ..records import Crack
 from ..times import to_datetime
-from .geopackage import GeoPackage, shape_of
 from .given import ENGINEER
 from .pending import Pending
 from .regrouping import members_of, nearest_line

@@ -7,12 +7,12 @@ from typing import Any
 
 from ..defect_classes import CLASSES
 from ..defects.decisions import SIZES
+from ..geopackage import GeoPackage, is_empty, point_of
 from ..language import tr
 from ..progress import Progress
 from ..publishing.palette import label
 from ..records import SEVERITIES, STATUSES, Crack
 from .deciding import add_defect, decide, set_rating
-from .geopackage import GeoPackage, is_empty, point_of
 from .pending import Pending
 from .roads import touch_blocks
 from .schema import WATCHED

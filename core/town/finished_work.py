@@ -11,12 +11,12 @@ from typing import Any
 from ..defect_classes import LINEAR, RATED
 from ..errors import InputError
 from ..geodesy import METRES_PER_DEGREE
+from ..geopackage import GeoPackage, read_time, shape_of
 from ..language import tr
 from ..planning.deterioration import YEAR_DAYS, Curve, worn
 from ..planning.results import Job
 from ..planning.treatments import CRACKS, PATCHES, POTHOLES, SURFACE, Treatment
 from ..tables import listed
-from .geopackage import GeoPackage, read_time, shape_of
 from .given import WHOLE_BLOCK, WORK, WorkNote
 from .past_work import work_on
 from .record import Record

@@ -16,11 +16,11 @@ import shapely
 from ..defects.observations import keys_of
 from ..files import file_name, relative_to
 from ..geodesy import METRES_PER_DEGREE, lengths_m
+from ..geopackage import GeoPackage, Row
 from ..records import Crack, Stretch, Strip
 from ..times import seconds_or_nan
 from ..video.identity import UNSEEN
 from .format import pictures_of
-from .geopackage import GeoPackage, Row
 from .laying import lift, redraw
 from .pending import Pending
 from .rows import from_row, shape_cell, to_row

@@ -6,22 +6,13 @@ import sqlite3
 from contextlib import closing, suppress
 from pathlib import Path
 
+from ..databases import connect
 from ..errors import InputError
 from ..language import tr
 
 #: Raise it whenever the tables or their meaning change. `schema.upgrade` adds what is new.
 FORMAT_VERSION = 2
 FORMAT_SETTING = "pavetrace_format"
-_PATIENCE_S = 20
-
-
-def connect(path: Path, mode: str = "rw") -> sqlite3.Connection:
-    # With an empty authority, so that SQLite takes a Windows network path for a path.
-    address = path.absolute().as_uri().removeprefix("file:")
-    address = address if address.startswith("///") else f"//{address}"
-    return sqlite3.connect(
-        f"file:{address}?mode={mode}", _PATIENCE_S, isolation_level=None, uri=True
-    )
 
 
 def _version(path: Path) -> int | None:

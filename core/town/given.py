@@ -12,10 +12,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..geopackage import GeoPackage
 from ..planning.deterioration import worn
 from ..rating.network import RoadLine
 from ..records import ASPHALT, SAME_SURVEY_S, Block, Segment, condition
-from .geopackage import GeoPackage
 from .rows import from_row
 from .schema import GivenRating, PastRating
 

@@ -12,13 +12,13 @@ from ..defect_classes import family
 from ..defects.identity import heirs
 from ..defects.linking import REACH_M, find_links
 from ..defects.observations import Observation, found_family
+from ..geopackage import Bounds, GeoPackage, read_time, shape_of
 from ..progress import QUIET, Progress
 from ..rating.drives import usable_stretches
 from ..rating.network import RoadLine
 from ..rating.visits import lay_on_roads
 from ..records import SAME_SURVEY_S, Crack, Stretch
 from ..times import seconds_or_nan
-from .geopackage import Bounds, GeoPackage, read_time, shape_of
 from .pending import Pending
 from .roads import add_lines, around, remove_lines
 from .rows import from_row, keys_in, placing_row, read_observations, to_decision, visit_row

@@ -7,12 +7,12 @@ from collections.abc import Iterable, Sequence
 from datetime import date
 from pathlib import Path
 
+from ..geopackage import GeoPackage
 from ..language import tr
 from ..planning.deterioration import Rated
 from ..progress import Progress
 from ..records import Block
 from ..tables import listed
-from .geopackage import GeoPackage
 from .given import WHOLE_BLOCK, WORK, WorkNote, ratings_of
 from .record import reading
 from .schema import GivenRating

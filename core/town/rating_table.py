@@ -10,11 +10,11 @@ from pathlib import Path
 from typing import NamedTuple
 
 from ..errors import InputError
+from ..geopackage import GeoPackage, shape_of
 from ..language import tr
 from ..numbers import EITHER_MARK, read_numbers
 from ..tables import decode, find_table, listed, words
 from ..times import parse_times, to_datetime
-from .geopackage import GeoPackage, shape_of
 from .given import IMPORT
 from .record import Record
 from .roads import touch_blocks

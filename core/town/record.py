@@ -14,6 +14,7 @@ from typing import Any
 from ..defects.decisions import DECIDABLE, Decision
 from ..defects.observations import digest
 from ..errors import InputError
+from ..geopackage import GeoPackage
 from ..language import tr
 from ..progress import QUIET, Progress
 from ..rating.network import road_lines
@@ -21,7 +22,6 @@ from ..rating.segments import check_segment_count
 from ..records import Crack, Road
 from . import deciding, edits, footage, roads
 from .format import FORMAT_VERSION, check_format, pictures_of
-from .geopackage import GeoPackage
 from .laying import lay_drives
 from .pending import Pending
 from .regrouping import place_defects, regroup

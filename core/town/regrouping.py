@@ -13,10 +13,10 @@ from ..defects.grouping import Defect, group
 from ..defects.linking import Link
 from ..defects.observations import Observation
 from ..defects.roadside import FARTHEST_FROM_ROAD_M, nearest_of
+from ..geopackage import GeoPackage
 from ..progress import Progress
 from ..rating.network import RoadLine
 from ..rating.visits import section_at
-from .geopackage import GeoPackage
 from .pending import Pending
 from .roads import around
 from .rows import from_row, keys_in, read_decisions, read_lines, read_observations, to_row

@@ -10,6 +10,7 @@ from ..defects.grouping import Defect
 from ..defects.observations import Observation
 from ..defects.photos import labelled_photo
 from ..defects.voting import FEWEST_VOTERS, MOST_COINCIDENCES, Ballot, Verdicts
+from ..geopackage import GeoPackage, Row, stored
 from ..progress import Progress
 from ..rating.blocks import score_block
 from ..rating.ratings import sections_of
@@ -19,7 +20,6 @@ from ..rating.segments import blank_segment
 from ..rating.visits import SectionKey, Visit, metres_of
 from ..records import Block, Segment, columns
 from . import given
-from .geopackage import GeoPackage, Row, stored
 from .pending import Pending
 from .regrouping import folder_of, members_of
 from .roads import block_spans

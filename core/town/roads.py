@@ -10,13 +10,13 @@ import numpy as np
 import shapely
 
 from ..geodesy import METRES_PER_DEGREE, LocalPlane
+from ..geopackage import Bounds, GeoPackage, Row, shape_of
 from ..rating.blocks import cut_blocks
 from ..rating.network import RoadLine
 from ..rating.scoring import Span
 from ..rating.segments import cut_segments
 from ..rating.visits import section_count
 from ..records import Geometry, Road
-from .geopackage import Bounds, GeoPackage, Row, shape_of
 from .pending import Pending
 from .rows import from_row, read_lines, to_row
 from .schema import TABLES, GivenRating, setting

@@ -13,10 +13,10 @@ import numpy as np
 
 from ..defects.decisions import Decision
 from ..defects.observations import Observation
+from ..geopackage import GeoPackage, Row, line_blob, point_blob, point_of, read_time, shape_of
 from ..rating.network import RoadLine
 from ..rating.visits import Visit
 from ..records import Crack, columns
-from .geopackage import GeoPackage, Row, line_blob, point_blob, point_of, read_time, shape_of
 from .schema import PLACING
 
 _READERS: dict[str, Callable[[Any], Any]] = {

@@ -7,10 +7,10 @@ from datetime import date, datetime
 from typing import Any
 
 from ..defects.observations import Observation
+from ..geopackage import GeoPackage, Table
 from ..rating.network import RoadLine
 from ..records import Block, Crack, CrackShape, Geometry, Segment, Stretch, Strip, columns
 from .format import FORMAT_SETTING, FORMAT_VERSION
-from .geopackage import GeoPackage, Table
 
 
 @dataclass

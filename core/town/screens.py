@@ -18,12 +18,12 @@ import shapely
 from ..defects.grouping import Defect
 from ..defects.observations import SAME_PASS_M, Observation
 from ..geodesy import LocalPlane
+from ..geopackage import GeoPackage, Row
 from ..rating.drives import Drives, usable_stretches
 from ..rating.scoring import Settled
 from ..rating.sections import Finding, Section
 from ..rating.visits import SectionKey, Visit
 from ..records import ASPHALT, SAME_SURVEY_S, Crack, Stretch, Strip
-from .geopackage import GeoPackage, Row
 from .pending import Pending
 from .rows import from_row
 

@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterable
 from dataclasses import replace
 
+from ..geopackage import GeoPackage, shape_of
 from ..mosaic.shapes import AREAS, LINES, drawn
 from ..rating.visits import SectionKey
 from ..records import Crack
-from .geopackage import GeoPackage, shape_of
 from .rows import from_row, to_row
 
 _TABLES = {LINES: "crack_lines", AREAS: "crack_areas"}

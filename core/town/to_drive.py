@@ -8,8 +8,8 @@ from datetime import date, timedelta
 
 import shapely
 
+from ..geopackage import GeoPackage, read_time, shape_of
 from ..records import SAME_SURVEY_S
-from .geopackage import GeoPackage, read_time, shape_of
 from .rows import to_row
 from .schema import ToDrive
 

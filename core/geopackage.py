@@ -17,10 +17,10 @@ from typing import Any
 import numpy as np
 import shapely
 
-from ..geodesy import WGS84_WKT
-from ..records import Geometry
-from ..times import iso, to_seconds
-from .format import connect
+from .databases import connect
+from .geodesy import WGS84_WKT
+from .records import Geometry
+from .times import iso, to_seconds
 
 _APPLICATION_ID, _VERSION = 0x47504B47, 10300
 _WGS84 = 4326
