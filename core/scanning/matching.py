@@ -20,7 +20,7 @@ LEAST_OVERLAP = 0.3
 #: A shift this small is what stays put, or a car that has hardly moved.
 STILL_M = 0.25
 # The correlation at such a shift from which a view may be still, and from which it surely is.
-_MAYBE_STILL, _SURELY_STILL = 0.55, 0.85
+_MAYBE_STILL, SURELY_STILL = 0.55, 0.85
 # Peaks in standard deviations. The best of the shifts near the GPS's is about 3.5 by chance, and
 # the best of them all about 4.5.
 _CLEAR_AS_EXPECTED, _CLEAR_ANYWHERE = 4.7, 6.5
@@ -168,7 +168,7 @@ class Matcher:
     ) -> Match | None:
         """`expected_m` and `turn`, in radians to the left, are the GPS's. `last` is recent."""
         stillness = self._stillness(earlier, later)
-        if stillness < _SURELY_STILL and abs(expected_m) < self.depth_m:
+        if stillness < SURELY_STILL and abs(expected_m) < self.depth_m:
             for linear in _guesses(turn, last):
                 margin, shift = self._peak(earlier, later, expected_m, linear)
                 onto_earlier = _about_middle(later.detail.shape, linear)

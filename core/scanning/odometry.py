@@ -12,7 +12,7 @@ import numpy as np
 
 from ..tracks.route import Route
 from .looking import Look
-from .matching import STILL_M, Match, Matcher, Texture
+from .matching import STILL_M, SURELY_STILL, Match, Matcher, Texture
 from .reasons import FROZEN, REVERSING, WET
 
 # Under a still picture, the GPS of a standing car goes no faster and no farther than this.
@@ -101,6 +101,13 @@ class Odometer:
         steady = driving_on and not still and speed > _DRIFT_M_S
         turn = float(np.diff(self._route.heading(np.array([since.gps_m, look.gps_m])))[0])
         match = self._match(moved, step, gps_step_m, turn if steady else 0)
+        if (
+            match
+            and match.still
+            and speed > _SURELY_DRIVING_M_S
+            and match.correlation < SURELY_STILL
+        ):
+            match = None  # smooth road, or road behind wet glass, which is for visibility to judge
         stands = match.still if match else driven_m < STILL_M
         self._still = look if stands else None
         if self._still:

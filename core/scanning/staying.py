@@ -13,6 +13,10 @@ from .overhead import evened
 
 # A mark is judged over this patch of the overhead, by its correlation and its grey levels.
 _PATCH_PX, _STAYS_PUT, _FAINTEST = (9, 21), 0.5, 1.5
+# A sheen too diffuse to pick out, this many times as strong. Clear real road comes to half of it.
+_ALL_OVER = 1.4
+# Darker road has fainter marks.
+_USUAL_LIGHT = 110
 # What one pair of views may reach by chance.
 _CHANCE = 0.8
 # A straight joint looks the same in every view, but the driven shift explains it nearly as well.
@@ -38,18 +42,21 @@ def likeness(earlier: Texture, later: Texture, match: Match | None) -> Likeness:
         carried = cv2.blur(ours * cv2.warpAffine(theirs, match.warp, size, flags=flags), _PATCH_PX)
         carried = np.maximum(carried, cv2.warpAffine(carried, match.warp, size))
     return Likeness(
-        strength=cv2.blur(earlier.changing * later.changing, _PATCH_PX),
+        strength=cv2.blur(earlier.detail * later.detail, _PATCH_PX),
         unmoved=cv2.blur(ours * theirs, _PATCH_PX),
         carried=carried,
         energy=cv2.blur((ours * ours + theirs * theirs) / 2, _PATCH_PX),
     )
 
 
-def staying_put(pairs: Sequence[Likeness]) -> np.ndarray | None:
+def staying_put(pairs: Sequence[Likeness], road: np.ndarray, light: float) -> np.ndarray | None:
     """The overhead's pixels that show the same thing in view after view."""
     if not pairs:
         return None
     strength, unmoved, carried, energy = np.mean(pairs, axis=0)
+    faintest = _FAINTEST * min(1, light / _USUAL_LIGHT)
+    if road.any() and np.median(strength[road > 0]) > (_ALL_OVER * faintest) ** 2:
+        return np.ones_like(road)
     alike = unmoved > max(_STAYS_PUT, _CHANCE / np.sqrt(len(pairs))) * energy
-    marks = (alike & (carried < _AS_WELL * unmoved) & (strength > _FAINTEST**2)).astype(np.uint8)
+    marks = (alike & (carried < _AS_WELL * unmoved) & (strength > faintest**2)).astype(np.uint8)
     return cv2.dilate(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones(_GAP_PX)), np.ones(_RIM_PX))

@@ -44,6 +44,8 @@ _NEIGHBOURS = 2
 _STANDS_OUT = 1.25
 # A view is spoiled if this share of its road stays put, or is smudged.
 _MOST_LOST = 0.28
+# A wiper clears the glass for a view or two.
+_WET_VIEWS_EACH_SIDE, _FEWEST_WET_VIEWS = 6, 3
 _FAR_STUCK_M = 10
 # In grey levels. Sharp asphalt has about half this detail, and blurred asphalt a tenth.
 _ROUGH = 3.0
@@ -114,7 +116,7 @@ def _evidence(steps: Iterable[Step]) -> Iterator[_Evidence]:
             stuck = step.missed in (FROZEN, WET) and driven_m > _FAR_STUCK_M
             if step.match:
                 grain = moving_grain(before.look.overhead, step.look.overhead, step.match)
-            if driven_m > 2 * STILL_M and not step.missed:
+            if driven_m > 2 * STILL_M and step.missed in (None, WET):
                 moving_tiles = ~step.look.edges.staying(before.look.edges)
                 staying = likeness(before.texture, step.texture, step.match)
         yield _Evidence(step, grain, moving_tiles, staying, stuck)
@@ -176,7 +178,9 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
 
     for window, place in _with_neighbours(map(noted, evidence), _NEIGHBOURS):
         step, look = window[place].step, window[place].step.look
-        staying = staying_put([each.likeness for each in window if each.likeness])
+        staying = staying_put(
+            [each.likeness for each in window if each.likeness], look.overhead.road, look.light
+        )
         road = look.road if staying is None else look.road & ~overhead.in_view(staying)
         lost = np.count_nonzero(look.road) - np.count_nonzero(road)
         most_lost = _MOST_LOST * max(float(look.road.sum()), look.road.size / 4)
@@ -218,6 +222,6 @@ def _covered(verdict: Verdict, reason: str) -> Verdict:
 def judge(steps: Iterable[Step], overhead: OverheadView) -> Iterator[Verdict]:
     """Water and dirt do not come and go in a moment, so they spoil the views around them too."""
     verdicts = _by_view(_with_finest(_evidence(steps)), overhead)
-    for window, place in _with_neighbours(verdicts, _NEIGHBOURS):
-        wet = sum(each.spoiled == WET for each in window) >= _NEIGHBOURS
+    for window, place in _with_neighbours(verdicts, _WET_VIEWS_EACH_SIDE):
+        wet = sum(each.spoiled == WET for each in window) >= _FEWEST_WET_VIEWS
         yield _covered(window[place], WET) if wet and not window[place].spoiled else window[place]
