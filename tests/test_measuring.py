@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pavetrace.core.scanning.camera import Camera
 from pavetrace.core.scanning.patterns import read_pattern
-from pavetrace.core.scanning.skeletons import traced_lines
+from pavetrace.core.scanning.skeletons import stitched, traced_lines
 from pavetrace.core.scanning.widths import Width, best_width, measure_width
 from pavetrace.tools.simulator.fine_cracks import draw_crack
 from pavetrace.tools.simulator.shapes import alligator, block, wander
@@ -97,3 +97,11 @@ def test_a_branching_line_has_the_length_of_all_its_branches(angle, branch_m):
     way = np.array([np.cos(angle), np.sin(angle)])
     lines = [np.outer([-1.5, 1.5], way), np.outer([0, branch_m], way[::-1] * (1, -1))]
     assert traced_lines(points_on(lines), 1).length == pytest.approx(3 + branch_m, rel=0.08)
+
+
+@given(st.integers(0, 10_000), st.integers(1, 60), st.floats(0.001, 2), st.sampled_from([0, 1]))
+def test_any_pixels_trace_to_lines_among_them_or_to_none(seed, count, spread_m, axis):
+    points = np.random.default_rng(seed).uniform(0, spread_m, (count, 2))
+    lines, around = traced_lines(points, axis), shapely.box(-0.1, -0.1, 2.1, 2.1)
+    assert lines.is_empty or around.contains(lines)
+    assert stitched([lines, lines], axis, around).length <= lines.length + 1e-9

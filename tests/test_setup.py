@@ -95,7 +95,7 @@ def test_clock_and_camera_come_from_the_footage(record, camera):
     assert setup.camera.rear == camera.rear
     assert setup.camera.pitch_deg == pytest.approx(camera.pitch_deg, abs=2)
     assert setup.camera.height_m == pytest.approx(camera.height_m, rel=0.15)
-    assert setup.camera_source == "estimated"
+    assert setup.sources["height_m"] == setup.sources["fov_deg"] == "estimated"
 
 
 def test_the_clock_of_real_footage_with_a_thinned_and_shifted_track(data):

@@ -47,7 +47,7 @@ def main() -> None:
     folder.mkdir(exist_ok=True)
     defects = scatter(35, 45, 1, 45) + scatter(80, 140, 1, 3.5) + scatter(152, 205, 0, 14)
     film = Film(TRIP, CAMERA, defects)
-    film.write(folder / "drive.mp4", 10, options={"preset": "slow", "crf": "37", "g": "30"})
+    film.write(folder / "drive.mp4", 10, options={"preset": "slow", "crf": "34", "g": "30"})
     write_gpx(folder / "drive.gpx", *TRIP.fixes(noise_m=0.5))
     (folder / "roads.geojson").write_text(json.dumps(_roads()))
     options = {

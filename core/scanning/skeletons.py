@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import cv2
 import numpy as np
@@ -20,6 +20,8 @@ _LONGEST_SPUR_M = 0.2
 _MOST_LEAP_M = 0.15
 # Takes out the steps from pixel to pixel, which a measuring wheel would not follow.
 _WHEEL_M = 1.2 * RASTER_M
+# Lest a piece that lies along the very end of a sighting be taken twice.
+_HAIR_M = 1e-6
 
 
 def _bridge_gaps(raster: np.ndarray, axis: int) -> None:
@@ -46,8 +48,8 @@ def _branches(skeleton: np.ndarray) -> np.ndarray:
     return _merged(shapely.linestrings(np.concatenate(steps).astype(float)))
 
 
-def _merged(lines: np.ndarray) -> np.ndarray:
-    return shapely.get_parts(shapely.line_merge(shapely.multilinestrings(lines)))
+def _merged(lines: Iterable[shapely.Geometry]) -> np.ndarray:
+    return shapely.get_parts(shapely.line_merge(shapely.MultiLineString(list(lines))))
 
 
 def _without_spurs(branches: np.ndarray) -> np.ndarray:
@@ -62,7 +64,7 @@ def _without_spurs(branches: np.ndarray) -> np.ndarray:
             meeting.subtract(pair)
         else:
             kept.append(line)
-    return _merged(np.array(kept, object))
+    return _merged(kept)
 
 
 def traced_lines(points: np.ndarray, axis: int) -> shapely.Geometry:
@@ -71,7 +73,7 @@ def traced_lines(points: np.ndarray, axis: int) -> shapely.Geometry:
     _bridge_gaps(raster, axis)
     solid = cv2.dilate(raster, np.ones((3, 3), np.uint8))
     branches = _branches(skeletonize(solid > 0))
-    lines = shapely.multilinestrings(_without_spurs(branches) if len(branches) else [])
+    lines = shapely.MultiLineString(list(_without_spurs(branches)))
     return shapely.transform(lines, lambda cells: cells * RASTER_M + corner).simplify(_WHEEL_M)
 
 
@@ -86,6 +88,6 @@ def stitched(
         if within.is_empty:
             break
         reach = np.reshape(within.bounds, (2, 2)) + [[-1], [1]]
-        reach[:, axis] = np.reshape(lines.bounds, (2, 2))[:, axis]
+        reach[:, axis] = np.reshape(lines.bounds, (2, 2))[:, axis] + (-_HAIR_M, _HAIR_M)
         within = within.difference(shapely.box(*reach.ravel()))
-    return shapely.multilinestrings(parts)
+    return shapely.MultiLineString(parts)

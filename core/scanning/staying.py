@@ -14,7 +14,7 @@ from .overhead import evened
 # A mark is judged over this patch of the overhead, by its correlation and its grey levels.
 _PATCH_PX, _STAYS_PUT, _FAINTEST = (9, 21), 0.5, 1.5
 # A sheen too diffuse to pick out, this many times as strong. Clear real road comes to half of it.
-_ALL_OVER = 1.4
+_ALL_OVER, _OFTEN_ROAD = 1.4, 0.3
 # Darker road has fainter marks.
 _USUAL_LIGHT = 110
 # What one pair of views may reach by chance.
@@ -32,6 +32,7 @@ class Likeness(NamedTuple):
     unmoved: np.ndarray
     carried: np.ndarray
     energy: np.ndarray
+    road: np.ndarray
 
 
 def likeness(earlier: Texture, later: Texture, match: Match | None) -> Likeness:
@@ -46,17 +47,19 @@ def likeness(earlier: Texture, later: Texture, match: Match | None) -> Likeness:
         unmoved=cv2.blur(ours * theirs, _PATCH_PX),
         carried=carried,
         energy=cv2.blur((ours * ours + theirs * theirs) / 2, _PATCH_PX),
+        road=cv2.blur((earlier.overhead.road & later.overhead.road).astype(np.float32), _PATCH_PX),
     )
 
 
-def staying_put(pairs: Sequence[Likeness], road: np.ndarray, light: float) -> np.ndarray | None:
+def staying_put(pairs: Sequence[Likeness], light: float) -> np.ndarray | None:
     """The overhead's pixels that show the same thing in view after view."""
     if not pairs:
         return None
-    strength, unmoved, carried, energy = np.mean(pairs, axis=0)
+    strength, unmoved, carried, energy, road = np.mean(pairs, axis=0)
     faintest = _FAINTEST * min(1, light / _USUAL_LIGHT)
-    if road.any() and np.median(strength[road > 0]) > (_ALL_OVER * faintest) ** 2:
-        return np.ones_like(road)
+    shared = road > _OFTEN_ROAD
+    if shared.any() and np.median(strength[shared] / road[shared]) > (_ALL_OVER * faintest) ** 2:
+        return np.ones(road.shape, np.uint8)
     alike = unmoved > max(_STAYS_PUT, _CHANCE / np.sqrt(len(pairs))) * energy
     marks = (alike & (carried < _AS_WELL * unmoved) & (strength > faintest**2)).astype(np.uint8)
     return cv2.dilate(cv2.morphologyEx(marks, cv2.MORPH_CLOSE, np.ones(_GAP_PX)), np.ones(_RIM_PX))

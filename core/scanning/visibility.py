@@ -178,9 +178,7 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
 
     for window, place in _with_neighbours(map(noted, evidence), _NEIGHBOURS):
         step, look = window[place].step, window[place].step.look
-        staying = staying_put(
-            [each.likeness for each in window if each.likeness], look.overhead.road, look.light
-        )
+        staying = staying_put([each.likeness for each in window if each.likeness], look.light)
         road = look.road if staying is None else look.road & ~overhead.in_view(staying)
         lost = np.count_nonzero(look.road) - np.count_nonzero(road)
         most_lost = _MOST_LOST * max(float(look.road.sum()), look.road.size / 4)
