@@ -36,6 +36,8 @@ class Look:
     time_s: float
     gps_m: float
     road: np.ndarray
+    #: Road that is too dark or too bright to judge.
+    unlit: np.ndarray
     reason: str
     light: float
     edges: Edges
@@ -101,6 +103,7 @@ class Looker:
             time_s=frame.time_s,
             gps_m=gps_m,
             road=road,
+            unlit=view.analysed & ~road & (True if findings.road is None else findings.road),
             reason=reason,
             light=cv2.mean(grey, view.analysed.view(np.uint8))[0],
             edges=Edges(whole, self.tiles, frame.quantiser()),

@@ -78,8 +78,10 @@ class Screen:
         self._analysed = view.analysed
         self._ahead: deque[np.ndarray] = deque(maxlen=_REMEMBERED_VIEWS)
 
-    def shown(self, road: np.ndarray, clear_of_traffic: np.ndarray) -> np.ndarray:
-        things = standing(road, self._analysed, _VIEW_MARGIN)
+    def shown(
+        self, road: np.ndarray, unlit: np.ndarray, clear_of_traffic: np.ndarray
+    ) -> np.ndarray:
+        things = standing(road | unlit, self._analysed, _VIEW_MARGIN)
         middle = np.abs(np.linspace(-1, 1, road.shape[1])) < _MIDDLE_SHARE
         self._ahead.append(things & middle | ~clear_of_traffic)
         return road & ~things & ~np.logical_or.reduce(self._ahead)

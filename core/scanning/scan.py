@@ -137,7 +137,7 @@ class Scan:
                 look, placer = verdict.step.look, self._trail.placer(pose)
                 span_m = self._record(verdict, placer)
                 detailed = look.detailed() if look.jpeg else np.empty(0)
-                shown = screen.shown(verdict.road, look.showable)
+                shown = screen.shown(verdict.road, look.unlit, look.showable)
                 if painter and not verdict.spoiled:
                     painter.paint(detailed, shown, span_m, placer.car)
                 if verdict.sightings:
