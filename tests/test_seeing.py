@@ -90,6 +90,14 @@ def test_real_photographs_are_each_judged_by_themselves(data, spoiled, more):
     assert spoiled(together(blur(0.73, 0), more), highway).segments[0].pci_est is None
 
 
+@pytest.mark.parametrize("spoil", [spoilers.streak(0.9, 3), spoilers.wet(0.9, 3)])
+def test_water_that_hides_real_cracks_in_photographs_leaves_them_unrated(data, spoiled, spoil):
+    highway = cracked_highway(data)
+    highway.frames = highway.frames[:10]
+    result = spoiled(spoil, highway)
+    assert (result.segments[0].pci_est, main_reason(result)) == (None, "wet or dirty")
+
+
 def test_real_smooth_asphalt_in_clear_footage_rates_good(data, tmp_path):
     folder, settings = data / "footage/clean_highway", Settings(3, None, 1.3, 0, 60, False)
     result = survey(folder / "drive.mp4", folder / "track.gpx", tmp_path, settings)

@@ -186,6 +186,12 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
         smudged = smudges.on(look) & road
         if np.count_nonzero(smudged) > most_lost:
             finest_mm, limit = NOTHING_SHOWS_MM, BLURRED
+        # A crack can run on under a lengthwise mark on the glass, and only a match would show it.
+        may_hide_a_defect = not step.match and any(
+            road[seen.pixels].mean() < 0.5 <= look.road[seen.pixels].mean()
+            for seen in look.sightings
+            if seen.kind == "longitudinal"
+        )
         verdict = Verdict(
             step=step,
             road=road,
@@ -204,7 +210,7 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
                 sharp=np.zeros_like(road),
                 sightings=[],
             )
-        elif lost > most_lost:
+        elif lost > most_lost or may_hide_a_defect:
             verdict = _covered(verdict, WET)
         yield verdict
 

@@ -12,6 +12,8 @@ from ..video.recording import Recording
 
 _FRAMES = 7
 _TOP = 0.35
+# A taller bonnet is water, which passes for paintwork. The survey must see that to refuse it.
+_TALLEST = 0.5
 
 
 def road_ends(recording: Recording, detector: Detector, progress: Progress) -> float:
@@ -33,4 +35,5 @@ def road_ends(recording: Recording, detector: Detector, progress: Progress) -> f
     clear = np.flatnonzero(np.percentile(shares, 60, axis=0) > 0.8) if shares else np.empty(0)
     if not len(clear) or clear[-1] >= 0.97 * len(shares[0]):
         return 1.0
-    return float(_TOP + (1 - _TOP) * clear[-1] / len(shares[0]) - 0.01)
+    above = float(_TOP + (1 - _TOP) * clear[-1] / len(shares[0]) - 0.01)
+    return above if 1 - above <= _TALLEST else 1.0
