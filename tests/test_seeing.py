@@ -98,6 +98,13 @@ def test_water_that_hides_real_cracks_in_photographs_leaves_them_unrated(data, s
     assert (result.segments[0].pci_est, main_reason(result)) == (None, "wet or dirty")
 
 
+def test_photographs_bear_less_compression_than_video(data, spoiled):
+    highway = cracked_highway(data)
+    highway.frames = highway.frames[:10]
+    result = spoiled(together(), highway, {"preset": "veryfast", "crf": "39"})
+    assert (result.segments[0].pci_est, main_reason(result)) == (None, "coarse")
+
+
 def test_real_smooth_asphalt_in_clear_footage_rates_good(data, tmp_path):
     folder, settings = data / "footage/clean_highway", Settings(3, None, 1.3, 0, 60, False)
     result = survey(folder / "drive.mp4", folder / "track.gpx", tmp_path, settings)

@@ -11,9 +11,9 @@ from typing import TypeVar
 import numpy as np
 
 from .grain import NO_GRAIN, Grain, moving_grain
-from .matching import STILL_M
+from .matching import LEAST_OVERLAP, STILL_M
 from .odometry import Step
-from .overhead import OverheadView
+from .overhead import PIXEL_M, OverheadView
 from .reasons import (
     BLURRED,
     COARSE,
@@ -34,6 +34,8 @@ from .staying import Likeness, likeness, staying_put
 # Each of these alone costs the detector about a tenth of the real cracking that it finds: a blur on
 # the road, noise and compression in grey levels, and this share of the usual contrast.
 _LIMITING_BLUR_MM, _LIMITING_NOISE, _LIMITING_LOSS, _LIMITING_CONTRAST = 8.5, 11.0, 10.0, 0.42
+# Compression wipes out other cracks in each frame, so it costs more where a spot is seen once.
+_LIMITING_LOSS_SEEN_ONCE = 5.0
 # In grey levels: the range of a usual frame, and the strength of usual grain.
 _USUAL_RANGE, _USUAL_GRAIN = 110, 0.8
 # A blur within this many pixels is the camera's own size, not its focus.
@@ -87,6 +89,7 @@ class _Evidence:
     moving_tiles: np.ndarray
     likeness: Likeness | None
     stuck: bool
+    seen_once: bool
     finest_mm: float = np.nan
     limit: str = BLURRED
 
@@ -102,10 +105,11 @@ def _with_neighbours(items: Iterable[Item], each_side: int) -> Iterator[tuple[li
         yield list(window), place
 
 
-def _evidence(steps: Iterable[Step]) -> Iterator[_Evidence]:
+def _evidence(steps: Iterable[Step], overhead: OverheadView) -> Iterator[_Evidence]:
+    farthest_shared_m = (1 - LEAST_OVERLAP) * overhead.size[1] * PIXEL_M
     before: Step | None = None
     for step in steps:
-        grain, staying, stuck = NO_GRAIN, None, False
+        grain, staying, stuck, seen_once = NO_GRAIN, None, False, False
         moving_tiles = step.look.edges.tiles.every
         if before:
             driven_m = (
@@ -114,17 +118,18 @@ def _evidence(steps: Iterable[Step]) -> Iterator[_Evidence]:
                 else step.ahead_m or step.look.gps_m - before.look.gps_m
             )
             stuck = step.missed in (FROZEN, WET) and driven_m > _FAR_STUCK_M
+            seen_once = driven_m > farthest_shared_m
             if step.match:
                 grain = moving_grain(before.look.overhead, step.look.overhead, step.match)
             if driven_m > 2 * STILL_M and step.missed in (None, WET):
                 moving_tiles = ~step.look.edges.staying(before.look.edges)
                 staying = likeness(before.texture, step.texture, step.match)
-        yield _Evidence(step, grain, moving_tiles, staying, stuck)
+        yield _Evidence(step, grain, moving_tiles, staying, stuck, seen_once)
         before = step
 
 
 def finest_crack(
-    edges: Edges, moving_tiles: np.ndarray, grain: Grain, light: float
+    edges: Edges, moving_tiles: np.ndarray, grain: Grain, light: float, seen_once: bool = False
 ) -> tuple[float, str]:
     """The narrowest crack that would show, NaN with no evidence, and what limits it most."""
     blur_mm = float(np.fmin(edges.blur_mm(moving_tiles), grain.blur_mm))
@@ -140,7 +145,7 @@ def finest_crack(
             COARSE if blur_mm < _SHARP_PX * edges.tiles.pixel_mm else BLURRED,
         ),
         (noise / _LIMITING_NOISE, DARK if dim else NOISY),
-        (lost / _LIMITING_LOSS, COARSE),
+        (lost / (_LIMITING_LOSS_SEEN_ONCE if seen_once else _LIMITING_LOSS), COARSE),
         (_LIMITING_CONTRAST / contrast, DARK if dim else HAZY),
     ]
     loss = float(np.sum([share**3 for share, _ in losses]) ** (1 / 3))
@@ -155,7 +160,9 @@ def _with_finest(evidence: Iterable[_Evidence]) -> Iterator[_Evidence]:
         moving_tiles = np.logical_and.reduce(
             [each.moving_tiles for each in window[place : place + 2]]
         )
-        own.finest_mm, own.limit = finest_crack(look.edges, moving_tiles, own.grain, look.light)
+        own.finest_mm, own.limit = finest_crack(
+            look.edges, moving_tiles, own.grain, look.light, own.seen_once
+        )
         yield own
 
 
@@ -186,8 +193,8 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
         smudged = smudges.on(look) & road
         if np.count_nonzero(smudged) > most_lost:
             finest_mm, limit = NOTHING_SHOWS_MM, BLURRED
-        # A crack can run on under a lengthwise mark on the glass, and only a match would show it.
-        may_hide_a_defect = not step.match and any(
+        # A crack can run on under a lengthwise mark on the glass, and one view cannot tell.
+        may_hide_a_defect = window[place].seen_once and any(
             road[seen.pixels].mean() < 0.5 <= look.road[seen.pixels].mean()
             for seen in look.sightings
             if seen.kind == "longitudinal"
@@ -225,7 +232,7 @@ def _covered(verdict: Verdict, reason: str) -> Verdict:
 
 def judge(steps: Iterable[Step], overhead: OverheadView) -> Iterator[Verdict]:
     """Water and dirt do not come and go in a moment, so they spoil the views around them too."""
-    verdicts = _by_view(_with_finest(_evidence(steps)), overhead)
+    verdicts = _by_view(_with_finest(_evidence(steps, overhead)), overhead)
     for window, place in _with_neighbours(verdicts, _WET_VIEWS_EACH_SIDE):
         wet = sum(each.spoiled == WET for each in window) >= _FEWEST_WET_VIEWS
         yield _covered(window[place], WET) if wet and not window[place].spoiled else window[place]
