@@ -10,6 +10,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from ..detection.network_outputs import PAVING, SURFACES
 from .grain import NO_GRAIN, Grain, moving_grain
 from .matching import LEAST_OVERLAP, STILL_M
 from .odometry import Step
@@ -75,9 +76,17 @@ class Verdict:
         """A blur passes for paving, so a spoiled view tells only if its road is plainly rough."""
         if self.spoiled in (None, WET, FROZEN):
             return self.spoiled is None
-        texture = self.step.texture
-        detail = np.abs(texture.changing[texture.overhead.road > 0])
-        return bool(len(detail) and np.median(detail) > _ROUGH)
+        return _is_rough(self.step)
+
+
+def _is_rough(step: Step) -> bool:
+    detail = np.abs(step.texture.changing[step.texture.overhead.road > 0])
+    return bool(len(detail) and np.median(detail) > _ROUGH)
+
+
+def _is_paving(step: Step) -> bool:
+    odds = step.look.surface_odds
+    return odds is not None and SURFACES[int(np.argmax(odds))] == PAVING and _is_rough(step)
 
 
 @dataclass
@@ -185,7 +194,10 @@ def _by_view(evidence: Iterable[_Evidence], overhead: OverheadView) -> Iterator[
 
     for window, place in _with_neighbours(map(noted, evidence), _NEIGHBOURS):
         step, look = window[place].step, window[place].step.look
-        staying = staying_put([each.likeness for each in window if each.likeness], look.light)
+        # Paving repeats, so it seems to stay put. It gets no rating anyway.
+        paved = any(_is_paving(each.step) for each in window)
+        pairs = [each.likeness for each in window if each.likeness and not paved]
+        staying = staying_put(pairs, look.light)
         road = look.road if staying is None else look.road & ~overhead.in_view(staying)
         lost = np.count_nonzero(look.road) - np.count_nonzero(road)
         most_lost = _MOST_LOST * max(float(look.road.sum()), look.road.size / 4)
