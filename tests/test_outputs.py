@@ -70,7 +70,7 @@ def test_a_file_on_a_windows_share_is_guarded(run, track, with_two_layers, tmp_p
 @pytest.mark.parametrize("destination", ["{}", "ogr:dbname='{}' table=\"a\" (geom)"])
 def test_a_guard_that_cannot_check_refuses(run, track, tmp_path, monkeypatch, destination):
     city = run("importtrack", INPUT=track, OUTPUT=tmp_path / "city.gpkg")["OUTPUT"]
-    monkeypatch.setattr("pavetrace.core.batch.runners.py core.databases._PATIENCE_S", 0)
+    monkeypatch.setattr("pavetrace.core.databases._PATIENCE_S", 0)
     with closing(sqlite3.connect(city)) as another_program:
         another_program.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE")
         with pytest.raises(QgsProcessingException, match="cannot be opened to see"):
